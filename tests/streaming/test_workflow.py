@@ -48,6 +48,24 @@ def test_a_known_delay_is_measured_from_a_log_that_is_kept(tmp_path):
         assert latency["mean"] == pytest.approx(sum(delays) / 10)
 
 
+def test_streams_of_a_trial_too_small_for_the_load_are_not_reused(tmp_path):
+    write_corpus(tmp_path / "corpus", recordings=3, seconds=0.6)
+
+    def answer(connection):
+        while connection.recv():
+            pass
+        connection.send(reply(" xbaba xbabe"))
+
+    with websocket_server(answer) as server:
+        trial = run(tmp_path, "--limit_to", "1", "concurrency=2", port=server.port)
+        assert "1.0 streams were open on average, not 2" in trial.stdout
+        assert f"last asked at {cells(tmp_path)['caiman.whole']['measured_at']}" in trial.stdout
+        assert run(tmp_path, "--limit_to", "2", "concurrency=2", port=server.port).returncode == 0
+        assert len(server.requests) == 1 + 2
+        assert run(tmp_path, "concurrency=2", port=server.port).returncode == 0
+        assert len(server.requests) == 1 + 2 + 1
+
+
 @pytest.mark.slow
 def test_a_list_of_loads_gives_a_cell_each_and_a_table(tmp_path):
     write_corpus(tmp_path / "corpus", recordings=2, seconds=3)

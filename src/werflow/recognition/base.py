@@ -73,6 +73,10 @@ class Recognizer(Component):
         """What the time spent in `transcribe` measures, or None where it says nothing of the model's speed."""
         return "wall-clock time of the recogniser's calls"
 
+    def short_of_load(self, sessions: int) -> bool:
+        """Whether a timed run of so few sessions meets less load than was asked for."""
+        return False
+
     def accelerator(self) -> str | None:
         """The name of the hardware that the model runs on, where that is not this machine's processor."""
         return None

@@ -42,6 +42,9 @@ class StreamingRecognizer(Recognizer):
             None if self.pace == "realtime" else f"wall-clock time of unpaced streaming, {self.concurrency} at a time"
         )
 
+    def short_of_load(self, sessions: int) -> bool:
+        return sessions < self.concurrency and not self.hold_load
+
     def identity(self) -> dict[str, Any]:
         only_for_latency = () if self.measures_latency else ("concurrency", "hold_load")
         return {key: value for key, value in super().identity().items() if key not in only_for_latency}

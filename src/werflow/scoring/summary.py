@@ -14,6 +14,7 @@ from werflow.scoring.sample import FEWEST_UNITS, Sample, limits_of
 from werflow.scoring.wording import counted
 
 FORMAT = 1
+NEARLY_FULL_LOAD = 0.8
 Summary = dict[str, Any]
 
 
@@ -118,6 +119,16 @@ def _cell_notes(evaluation: Evaluation, cells: list[dict[str, Any]]) -> list[str
             )
         if retries := cell.get("stream_retries"):
             notes.append(f"{source.id}: a stream failed and was started again {counted(retries, 'time')}.")
+        if (load := cell.get("load")) and load["mean"] < NEARLY_FULL_LOAD * load["requested"]:
+            notes.append(
+                f"{source.id}: {load['mean']:.1f} streams were open on average, not {load['requested']}. "
+                "The load falls as sessions run out, unless the model's hold_load is set."
+            )
+        if "label" in cell and cell.get("measured_at"):
+            notes.append(
+                f"{source.id} was last asked at {cell['measured_at']}, and its answers are cached. If the model has "
+                f"changed since, set model.{cell.get('load_series', source.model)}.label to a new value."
+            )
         if reason := cell.get("latency_note"):
             notes.append(f"{source.id}: {reason}")
     return notes

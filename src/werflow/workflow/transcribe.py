@@ -1,5 +1,6 @@
 """The stages that run a recogniser. A job loads its model once, and only if the cache lacks something."""
 
+import gc
 import sys
 import time
 from collections import Counter
@@ -53,6 +54,9 @@ class Transcription:
         # A list of loads asks for a measurement of each, even where the text would be the same.
         if (planned := job.plan.models[model]).load_series and not timed:
             key = key_of(key, planned.config["concurrency"])
+        # The streams of a small trial met an idler server, and would flatter it in the full run.
+        if timed and self.recognizer.short_of_load(len(self.audio_keys)):
+            key = key_of(key, len(self.audio_keys))
         self.store = TranscriptStore(job.cache, key, timed)
 
     def _audio_keys(self) -> dict[str, str]:
@@ -187,6 +191,7 @@ def check(job: Job) -> None:
     with own_gpus(max(model.resources.gpus for model in job.plan.models.values())):
         for transcription in transcriptions():
             transcription.check()
+            gc.collect()  # A model may refer to itself, and would then share the memory with the next.
         # All at once, so that a forced run that stops halfway resumes with none of the old text.
         for transcription in transcriptions() if job.plan.options.force_transcription else ():
             transcription.forget()
