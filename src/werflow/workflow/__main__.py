@@ -11,6 +11,7 @@ from pathlib import Path
 
 from werflow.errors import WerflowError
 from werflow.experiment.plan import Plan
+from werflow.workflow.collector import collect_less
 from werflow.workflow.failures import record_failure
 from werflow.workflow.job import Job
 from werflow.workflow.sealed import read_sealed
@@ -65,4 +66,5 @@ def main(plan_file: str, stage: str, output: str, log: str, threads: str, *wildc
 
 
 if __name__ == "__main__":
+    collect_less()
     raise SystemExit(main(*sys.argv[1:]))

@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import sys
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,7 @@ from werflow.experiment.plan import Plan
 from werflow.experiment.planning import make_plan
 from werflow.experiment.request import Request
 from werflow.workflow import folder as results_folder
+from werflow.workflow.collector import collect_less
 from werflow.workflow.failures import clear_failures, recorded_failure
 from werflow.workflow.layout import Layout
 from werflow.workflow.sealed import read_sealed, write_sealed
@@ -34,8 +36,16 @@ def _plain_errors() -> Iterator[None]:
         raise SystemExit(getattr(error, "exit_status", 1)) from None
 
 
+def _cancel_scheduler_timers() -> None:
+    """Snakemake's rate limiter leaves one running after each job, and the process would wait a second for it."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
+
+
 class Run:
     def __init__(self, config: Mapping[str, Any], workflow: Any):
+        collect_less()
         self._started = False
         with _plain_errors():
             if workflow.is_main_process:
@@ -68,6 +78,7 @@ class Run:
             write_sealed(Path(self.layout.plan_file), Plan, self.plan)
 
     def succeed(self) -> None:
+        _cancel_scheduler_timers()
         if Path(self.layout.published).exists():
             self._remove_other_plans_files()
             self._show()
