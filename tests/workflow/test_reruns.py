@@ -1,12 +1,15 @@
 """Each test counts the clips that a real model is given."""
 
+import json
 import os
 
 import jiwer
+import numpy as np
 import soundfile
 from whisper_normalizer.english import EnglishTextNormalizer
 
 from werflow.corpus.texts import read_hypotheses
+from werflow.recognition.hub.device import choose_device, choose_precision
 
 
 def test_an_unchanged_run_does_nothing_and_shows_the_table(finished_once):
@@ -75,3 +78,22 @@ def test_the_skip_flags(finished):
     assert not (finished.results / "summary.json").exists()
     assert finished.run("--skip_transcription") == 0
     assert finished.summary()["cells"][0]["sessions"] == 3
+
+
+def test_one_long_window_in_one_shard_puts_its_whole_cell_in_float32(project):
+    cuts = project.cuts()
+    samples, rate = soundfile.read(audio := project.folder / "data/0.flac")
+    soundfile.write(audio, np.pad(samples, (0, 31 * rate - len(samples))), rate)
+    cuts[0]["duration"] = 31
+    cuts[0]["recording"] |= {"duration": 31, "num_samples": 31 * rate}
+    project.save(cuts)
+    grid = "models=whisper_tiny", "segmentations=[manual,whole]"
+    project.run(*grid, "precision=auto", "shards=2")
+    usual = choose_precision("auto", choose_device("auto"))
+    assert [cell["precision"] for cell in project.summary()["cells"]] == [usual, "float32"]
+    recorded = json.loads((project.results / "provenance.json").read_text())["models"]["whisper_tiny"]["precision"]
+    assert recorded == ("float32" if usual == "float32" else {"manual": usual, "whole": "float32"})
+    # A lone job decides alike, or it would lack the transcripts.
+    project.run(*grid, "precision=auto", "--skip_transcription")
+    project.run(*grid, "precision=bfloat16", "limit_to=1")
+    assert [cell["precision"] for cell in project.summary()["cells"]] == ["bfloat16"] * 2

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from werflow.component import Component
 
 SHORTEST_INPUT = SAMPLE_RATE // 10
 """Models crash on less, and OpenAI's server refuses it."""
+LONG_WINDOW_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,10 @@ class Recognizer(Component):
     def speed_basis(self) -> str | None:
         """What the time spent in `transcribe` measures, or None where it says nothing of the model's speed."""
         return "wall-clock time of the recogniser's calls"
+
+    def for_long_windows(self) -> Self:
+        """The recogniser for a cell that has a segment of over `LONG_WINDOW_SECONDS`."""
+        return self
 
     def short_of_load(self, sessions: int) -> bool:
         """Whether a timed run of so few sessions meets less load than was asked for."""

@@ -9,8 +9,9 @@ from werflow.corpus.transcript import Segment, Transcript
 from werflow.errors import WerflowError
 from werflow.scoring.evaluation import Cell
 from werflow.workflow.job import Job
-from werflow.workflow.transcribe import Transcribed
+from werflow.workflow.transcribe import Cells
 from werflow.workflow.transcript_store import Piece
+from werflow.workflow.transcription import Transcribed
 
 
 @dataclass(frozen=True)
@@ -49,16 +50,16 @@ class RawCell:
 def raw_cells(job: Job) -> Iterator[RawCell]:
     for model, planned in job.plan.models.items():
         files = [job.layout.transcripts(model, shard) for shard in job.layout.shards if planned.untimed]
-        shards = [job.read(file, Transcribed) for file in files]
-        _refuse_mixture(model, shards)
-        cells = {name: _joined(model, name, shards) for name in planned.untimed}
+        shards = [job.read(file, Cells) for file in files]
+        parts = {name: [shard[name] for shard in shards] for name in planned.untimed}
         for name in planned.timed:
-            cells[name] = _joined(model, name, [job.read(job.layout.streamed(model, name), Transcribed)])
-        yield from (cells[name] for name in job.plan.segmentations if name in cells)
+            parts[name] = [job.read(job.layout.streamed(model, name), Cells)[name]]
+        yield from (_joined(model, name, parts[name]) for name in job.plan.segmentations if name in parts)
 
 
 def _joined(model: str, segmentation: str, shards: list[Transcribed]) -> RawCell:
-    sessions = {id_: pieces for shard in shards for id_, pieces in shard.cells[segmentation].items()}
+    _refuse_mixture(model, shards)
+    sessions = {id_: pieces for shard in shards for id_, pieces in shard.sessions.items()}
     return RawCell(model, segmentation, shards[0].identity, sessions)
 
 

@@ -57,7 +57,7 @@ def _evaluation(job: Job, *, complete: bool = False) -> Evaluation:
     for raw in raw_cells(job):
         cells.append(raw.cell())
         cells[-1].measurements.update(latencies.get(raw.model, {}).get(raw.segmentation, {}))
-        identities[raw.model] = raw.identity
+        identities[raw.model, raw.segmentation] = raw.identity
     evaluation = Evaluation(
         name=plan.name,
         sessions=job.sessions,
@@ -106,7 +106,7 @@ def hand_over(job: Job) -> None:
     _refuse_if_superseded(job)
     identities = {}
     for raw in raw_cells(job):
-        cell, identities[raw.model] = raw.cell(), raw.identity
+        cell, identities[raw.model, raw.segmentation] = raw.cell(), raw.identity
         write_hypotheses((cell.transcripts[s.id] for s in job.sessions), hypotheses_path(job.plan.folder, cell.id))
     _write_streams(job, job.plan.folder)
     write_json(job.plan.folder / "provenance.json", {"format": FORMAT} | provenance(job, identities))

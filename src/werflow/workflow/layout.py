@@ -152,9 +152,13 @@ class Layout:
         latencies = [self.latencies] if self.timed_transcripts() else []
         return [*self.scoring_inputs(), *map(self.audio, self.shards), *latencies, self.scores]
 
-    def before_recognition(self) -> list[str]:
+    @property
+    def has_check(self) -> bool:
         """A lone job makes the checks itself, which saves loading its model twice."""
-        return [self.sessions, *([self.checked] if len(self.all_transcripts()) > 1 else self.downloads())]
+        return len(self.all_transcripts()) > 1 or self.plan.options.force_transcription
+
+    def before_recognition(self) -> list[str]:
+        return [self.sessions, *([self.checked] if self.has_check else self.downloads())]
 
     def before_stream(self, model: str, segmentation: str) -> list[str]:
         """A timed stream waits for every job that could otherwise run beside it, on a cluster too."""

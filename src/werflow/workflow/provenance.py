@@ -10,13 +10,26 @@ from typing import Any
 from werflow.workflow.hardware import describe_machine
 from werflow.workflow.job import Job
 
+Identities = dict[tuple[str, str], dict[str, Any]]
+"""By model and segmentation."""
+
 
 def package_versions() -> dict[str, str]:
     names = [re.split(r"[^\w.-]", line)[0] for line in requires("werflow") or [] if "extra ==" not in line]
     return {"python": platform.python_version(), **{name: version(name) for name in ["werflow", *names]}}
 
 
-def provenance(job: Job, model_identities: dict[str, dict[str, Any]]) -> dict[str, Any]:
+def _model_identity(model: str, identities: Identities) -> dict[str, Any]:
+    """A value on which the model's cells differ, as the precision can, is given by segmentation."""
+    cells = {segmentation: identity for (name, segmentation), identity in identities.items() if name == model}
+    merged = {}
+    for key, first in next(iter(cells.values())).items():
+        values = {segmentation: identity[key] for segmentation, identity in cells.items()}
+        merged[key] = first if all(value == first for value in values.values()) else values
+    return merged
+
+
+def provenance(job: Job, identities: Identities) -> dict[str, Any]:
     plan = job.plan
     manifest = plan.options.dataset.get("manifest")
     return {
@@ -24,7 +37,7 @@ def provenance(job: Job, model_identities: dict[str, dict[str, Any]]) -> dict[st
         "dataset": plan.origin.model_dump(),
         "manifest_sha256": manifest and job.cache.digest(Path(manifest)),
         "config": plan.options.model_dump(mode="json"),
-        "models": model_identities,
+        "models": {model: _model_identity(model, identities) for model, _ in identities},
         "segmentations": {name: plan.segmenter(name).identity() for name in plan.segmentations},
         "packages": package_versions(),
         "hardware": describe_machine(),

@@ -1,214 +1,89 @@
-"""The stages that run a recogniser. A job loads its model once, and only if the cache lacks something."""
+"""The stages that run a recogniser."""
 
 import gc
-import sys
-import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
-from werflow.audio.wav import Span
-from werflow.errors import InputError, WerflowError, listed
-from werflow.experiment.keys import deciding_files, file_state, key_of
-from werflow.recognition.base import Clip
-from werflow.workflow.convert import intact_wav
+from werflow.recognition.base import LONG_WINDOW_SECONDS
 from werflow.workflow.gpus import own_gpus
-from werflow.workflow.hardware import processor
 from werflow.workflow.job import Job
 from werflow.workflow.sealed import write_sealed
 from werflow.workflow.segment import Segmented
-from werflow.workflow.transcript_store import Piece, TranscriptStore
+from werflow.workflow.transcription import Transcribed, Transcription
 
+Cells = dict[str, Transcribed]
+"""By segmentation."""
 StreamLogs = dict[str, dict[str, Any]]
 """By session."""
 
 
-@dataclass(frozen=True)
-class Transcribed:
-    identity: dict[str, Any]
-    cells: dict[str, dict[str, list[Piece]]]
-    """By segmentation, then by session."""
+def _with_long_windows(job: Job) -> set[str]:
+    """Segmentations are judged on all shards, so that a cell runs in one way throughout."""
+    return {
+        name
+        for name in job.plan.segmentations
+        for shard in job.layout.shards
+        for cut in job.read(job.layout.spans(name, shard), dict[str, Segmented]).values()
+        if any(span.seconds > LONG_WINDOW_SECONDS for span in cut.spans)
+    }
 
 
-class Transcription:
-    """One model's work on some segmentations and shards."""
+def _checked_long_windows(job: Job) -> set[str]:
+    return job.read(job.layout.checked, set[str]) if job.layout.has_check else _with_long_windows(job)
 
-    def __init__(self, job: Job, model: str, segmentations: list[str], shards: Iterable[int | str], timed: bool):
-        self.job, self.model, self.timed = job, model, timed
-        self.recognizer = job.plan.recognizer(model)
-        self.cells: dict[str, dict[str, Segmented]] = {name: {} for name in segmentations}
-        for shard in shards:
-            for name, sessions in self.cells.items():
-                sessions.update(job.read(job.layout.spans(name, shard), dict[str, Segmented]))
-        self._refuse_long_segments()
-        self.audio_keys = self._audio_keys()
-        with self._named_errors():
-            self._files = {path: file_state(path) for path in deciding_files(self.recognizer)}
-            key = job.cache.component_key(self.recognizer)
-        # A list of loads asks for a measurement of each, even where the text would be the same.
-        if (planned := job.plan.models[model]).load_series and not timed:
-            key = key_of(key, planned.config["concurrency"])
-        # The streams of a small trial met an idler server, and would flatter it in the full run.
-        if timed and self.recognizer.short_of_load(len(self.audio_keys)):
-            key = key_of(key, len(self.audio_keys))
-        self.store = TranscriptStore(job.cache, key, timed)
 
-    def _audio_keys(self) -> dict[str, str]:
-        """Equal audio is transcribed once, except in a timed run, whose load would then fall short."""
-        keys, copies = {}, Counter[str]()
-        for session_id, cut in next(iter(self.cells.values())).items():
-            digest = cut.audio.digest
-            keys[session_id] = f"{digest}.{copies[digest]}" if self.timed else digest
-            copies[digest] += 1
-        return keys
+def _transcriptions(
+    job: Job, model: str, segmentations: list[str], shards: Sequence[int | str], long: set[str], timed: bool
+) -> list[Transcription]:
+    """One, or two where the model runs differently on long windows."""
+    usual = job.plan.recognizer(model)
+    careful = usual.for_long_windows()
+    apart = [name for name in segmentations if name in long and careful is not usual]
+    groups = (usual, [name for name in segmentations if name not in apart]), (careful, apart)
+    return [Transcription(job, model, recognizer, names, shards, timed) for recognizer, names in groups if names]
 
-    @contextmanager
-    def _named_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except WerflowError as error:
-            raise (InputError if error.exit_status == 2 else WerflowError)(f"{self.model}: {error}") from error
 
-    def _refuse_long_segments(self) -> None:
-        if (limit := self.recognizer.max_seconds) is None:
-            return
-        for name, sessions in self.cells.items():
-            if long := [id_ for id_, cut in sessions.items() if any(span.seconds > limit for span in cut.spans)]:
-                raise InputError(
-                    f"{self.model} takes segments of up to {limit:g} s, but {name} gives longer ones in "
-                    f"{listed(long)}. Use silero or fixed30 instead, or raise model.{self.model}.max_seconds."
-                )
-
-    def _missing(self, segmentation: str) -> dict[tuple[str, Span], str]:
-        """A session for each span that is still to do."""
-        return {
-            (self.audio_keys[session_id], span): session_id
-            for session_id, cut in self.cells[segmentation].items()
-            for span in cut.spans
-            if span not in self.store.pieces(self.audio_keys[session_id])
-        }
-
-    def _waiting(self) -> list[str]:
-        """The sessions that need the model."""
-        options = self.job.plan.options
-        if options.force_transcription:
-            return list(self.audio_keys)
-        missing = list(dict.fromkeys(id_ for name in self.cells for id_ in self._missing(name).values()))
-        if missing and options.skip_transcription:
-            raise InputError(f"skip_transcription is set, but there is no transcript of {listed(missing)} yet.")
-        return missing
-
-    def _with_model(self, work: Callable[[], None]) -> None:
-        with self._named_errors():
-            if not (waiting := self._waiting()):
-                return
-            try:
-                try:
-                    self.recognizer.load()
-                except WerflowError as error:
-                    error.args = (f"{error} (Still to transcribe: {listed(waiting, 3)}.)",)
-                    raise
-                work()
-            finally:
-                self.store.save()
-                self.recognizer.close()
-
-    def check(self) -> None:
-        self._with_model(lambda: None)
-
-    def run(self) -> Transcribed:
-        self._with_model(self._transcribe_missing)
-        cells = {name: {id_: self._pieces(id_, cut) for id_, cut in cuts.items()} for name, cuts in self.cells.items()}
-        return Transcribed(self.recognizer.identity(), cells)
-
-    def _pieces(self, session_id: str, cut: Segmented) -> list[Piece]:
-        return [self.store.pieces(self.audio_keys[session_id])[span] for span in cut.spans]
-
-    def forget(self) -> None:
-        for cuts in self.cells.values():
-            for session_id, cut in cuts.items():
-                self.store.forget(self.audio_keys[session_id], cut.spans)
-
-    def _transcribe_missing(self) -> None:
-        if self.job.plan.options.force_transcription:
-            self.forget()
-        seconds = sum(span.seconds for _, span in {key for name in self.cells for key in self._missing(name)})
-        with tqdm(
-            total=seconds,
-            desc=self.model,
-            bar_format="{desc} {percentage:3.0f}% {bar} {n:.0f}/{total:.0f} s of audio, {remaining} left",
-            mininterval=0.2 if sys.stderr.isatty() else 30,
-            smoothing=0,
-        ) as progress:
-            for name in self.cells:
-                for done in self._transcribe_cell(name):
-                    progress.update(min(done, seconds - progress.n))
-
-    def _transcribe_cell(self, segmentation: str) -> Iterator[float]:
-        """Store each batch as it comes, and yield its seconds of audio."""
-        if not (missing := self._missing(segmentation)):
-            return
-        cuts, wanted = self.cells[segmentation], set(missing.values())
-        wavs = {s.id: intact_wav(self.job.cache, s, cuts[s.id].audio) for s in self.job.sessions if s.id in wanted}
-        clips = [Clip(session_id, wavs[session_id], span) for (_, span), session_id in missing.items()]
-        hardware = self.recognizer.accelerator() or f"{processor()}, {self.job.threads} threads"
-        basis = None if self.timed else self.recognizer.speed_basis
-        start = time.perf_counter()
-        for batch in (self.recognizer.transcribe_timed if self.timed else self.recognizer.transcribe)(clips):
-            elapsed, start = time.perf_counter() - start, time.perf_counter()
-            now = datetime.now(UTC).isoformat(timespec="seconds")
-            audio_seconds = sum(clips[index].span.seconds for index, _ in batch)
-            if changed := [path for path, state in self._files.items() if file_state(path) != state]:
-                raise InputError(f"{changed[0]} changed during the run. Run the same command again.")
-            for index, result in batch:
-                clip = clips[index]
-                if not isinstance(result.text, str):
-                    raise WerflowError(f"its text for '{clip.session_id}' is {result.text!r}, not a string.")
-                share = elapsed * clip.span.seconds / audio_seconds
-                piece = Piece(clip.span, result.text, bool(result.truncated), share, hardware, now, basis, result.log)
-                self.store.add(self.audio_keys[clip.session_id], piece)
-            self.store.save_if_due()
-            yield audio_seconds
-        if left := self._missing(segmentation):
-            raise WerflowError(f"no result came back for a segment of {listed(dict.fromkeys(left.values()))}.")
+def _in_turn(transcriptions: Iterable[Transcription]) -> Iterator[Transcription]:
+    for number, transcription in enumerate(transcriptions):
+        if number:
+            gc.collect()  # A closed model may refer to itself, and would then share the memory with the next.
+        yield transcription
 
 
 def check(job: Job) -> None:
     """Find a segment that is too long, or a model that cannot load, before any time goes into the others."""
+    long = _with_long_windows(job)
 
     def transcriptions() -> Iterator[Transcription]:
         for name, model in job.plan.models.items():
             for segmentations, timed in ((model.untimed, False), (model.timed, True)):
-                if segmentations:
-                    yield Transcription(job, name, segmentations, job.layout.shards, timed)
+                yield from _transcriptions(job, name, segmentations, job.layout.shards, long, timed)
 
     with own_gpus(max(model.resources.gpus for model in job.plan.models.values())):
-        for transcription in transcriptions():
+        for transcription in _in_turn(transcriptions()):
             transcription.check()
-            gc.collect()  # A model may refer to itself, and would then share the memory with the next.
         # All at once, so that a forced run that stops halfway resumes with none of the old text.
         for transcription in transcriptions() if job.plan.options.force_transcription else ():
             transcription.forget()
-    job.done()
+    job.write(set[str], long)
 
 
 def transcribe(job: Job, model: str, shard: str) -> None:
+    long = _checked_long_windows(job)
     with own_gpus(job.plan.models[model].resources.gpus):
-        job.write(Transcribed, Transcription(job, model, job.plan.models[model].untimed, [shard], timed=False).run())
+        transcriptions = _transcriptions(job, model, job.plan.models[model].untimed, [shard], long, timed=False)
+        job.write(Cells, {name: cell for each in _in_turn(transcriptions) for name, cell in each.run().items()})
 
 
 def stream(job: Job, model: str, segmentation: str) -> None:
+    long = _checked_long_windows(job)
     with own_gpus(job.plan.models[model].resources.gpus):
-        streamed = Transcription(job, model, [segmentation], job.layout.shards, timed=True).run()
+        (transcription,) = _transcriptions(job, model, [segmentation], job.layout.shards, long, timed=True)
+        cell = transcription.run()[segmentation]
     # The logs are large, and most later jobs want only the text.
-    sessions = streamed.cells[segmentation]
-    logs = {id_: piece.log for id_, pieces in sessions.items() for piece in pieces if piece.log is not None}
+    logs = {id_: piece.log for id_, pieces in cell.sessions.items() for piece in pieces if piece.log is not None}
     write_sealed(Path(job.layout.stream_logs(model, segmentation)), StreamLogs, logs)
-    texts = {id_: [replace(piece, log=None) for piece in pieces] for id_, pieces in sessions.items()}
-    job.write(Transcribed, replace(streamed, cells={segmentation: texts}))
+    texts = {id_: [replace(piece, log=None) for piece in pieces] for id_, pieces in cell.sessions.items()}
+    job.write(Cells, {segmentation: replace(cell, sessions=texts)})

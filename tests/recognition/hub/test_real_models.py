@@ -121,22 +121,31 @@ def test_a_local_folder_is_known_by_its_files_and_missing_weights_are_refused(tm
         local.load()
 
 
-def test_running_out_of_memory_halves_the_batch(expected):
+def test_running_out_of_memory_halves_the_batch_and_those_like_it(expected, monkeypatch):
+    monkeypatch.setattr("werflow.recognition.hub.base.CPU_WORKERS", 1)
+    failures = []
+
     class SmallGpu(WhisperRecognizer):
         def decode(self, batch):
             if len(batch) > 2:
+                failures.append(len(batch))
                 raise torch.OutOfMemoryError
             return super().decode(batch)
 
-    clips, text = expected(5, "openai/whisper-tiny", "silero")
-    settings = model("whisper_tiny", precision="float32").model_dump()
+    clips, text = expected(6, "openai/whisper-tiny", "silero")
+    settings = model("whisper_tiny", precision="float32", batch_size=3).model_dump()
     assert texts(SmallGpu(**settings), clips) == text
+    assert failures == [3]
 
 
 def test_batches_keep_to_the_budget_and_hold_little_padding():
     seconds = [1, 25, 1.2, 70, 24, 1.1, 8]
     assert length_sorted_batches(seconds, 60, None) == [[3], [1, 4], [6], [2, 5, 0]]
     assert length_sorted_batches(seconds, 60, 2)[-2:] == [[2, 5], [0]]
+
+
+def test_the_last_batches_shrink_so_that_workers_finish_together():
+    assert list(map(len, length_sorted_batches([4] * 48, 64, workers=2))) == [16, 16, 8, 4, 2, 1, 1]
 
 
 @pytest.mark.slow

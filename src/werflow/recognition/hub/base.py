@@ -1,16 +1,17 @@
 """What all transformers families share: finding, loading and batching."""
 
 import logging
+import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import PositiveFloat, PositiveInt, PrivateAttr
 
 from werflow.errors import WerflowError
 from werflow.recognition.base import Clip, Recognition, Recognizer, Resources
@@ -24,6 +25,8 @@ Samples = NDArray[np.float32]
 BATCH_SECONDS: dict[Device, float] = {"cpu": 60, "cuda": 1200}
 CPU_WORKERS = 4
 SHARED_SECONDS = 150
+LIKE_SIZE = 0.8
+"""Once a batch has run out of memory, none of this share of its size or more is tried."""
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +41,8 @@ class HubRecognizer(Recognizer):
 
     tuned_from: ClassVar[Precision] = "bfloat16"
     """The precision of the model that `tune_for_cpu` is given."""
+    rounding_tips_long_windows: ClassVar[bool] = False
+    """Set where bfloat16 was seen to change which whole turns of a long window the model leaves out."""
 
     checkpoint: str
     """A hub name or a folder."""
@@ -50,6 +55,8 @@ class HubRecognizer(Recognizer):
     """The most audio in a batch, padding included. The default depends on the device."""
     resources: Resources = Resources(gpus=1, mem_mb=8000)
 
+    _too_large: float = PrivateAttr(math.inf)
+
     @abstractmethod
     def decode(self, batch: list[Samples]) -> list[Recognition]:
         """Transcribe all of each clip."""
@@ -60,6 +67,11 @@ class HubRecognizer(Recognizer):
     def padded_seconds(self, seconds: float) -> float:
         """How much of the batch's budget a clip takes."""
         return seconds
+
+    def for_long_windows(self) -> Self:
+        if self.precision == "auto" and self.rounding_tips_long_windows:
+            return self.model_validate(self.model_dump() | {"precision": "float32"})
+        return self
 
     @cached_property
     def torch_device(self) -> Device:
@@ -149,19 +161,24 @@ class HubRecognizer(Recognizer):
             torch.cuda.empty_cache()
 
     def transcribe(self, clips: Sequence[Clip]) -> Iterator[list[tuple[int, Recognition]]]:
+        import torch
+
         self.load()
-        seconds = [self.padded_seconds(clip.span.seconds) for clip in clips]
-        batches = length_sorted_batches(seconds, self.budget, self.batch_size)
         # A very long clip takes so much memory that two must not run at once.
         shared = self.reentrant and self.torch_device == "cpu" and all(c.span.seconds <= SHARED_SECONDS for c in clips)
-        return side_by_side(partial(self._run_batch, clips), batches, CPU_WORKERS if shared else 1)
+        workers = min(CPU_WORKERS, torch.get_num_threads()) if shared else 1
+        seconds = [self.padded_seconds(clip.span.seconds) for clip in clips]
+        batches = length_sorted_batches(seconds, self.budget, self.batch_size, workers)
+        return side_by_side(partial(self._run_batch, clips), batches, workers)
 
     def _run_batch(self, clips: Sequence[Clip], batch: list[int]) -> list[tuple[int, Recognition]]:
         import torch
 
+        size = len(batch) * self.padded_seconds(clips[batch[0]].span.seconds)
         try:
-            with torch.inference_mode():
-                return list(zip(batch, self.decode([clips[index].samples() for index in batch]), strict=True))
+            if size < self._too_large or len(batch) == 1:
+                with torch.inference_mode():
+                    return list(zip(batch, self.decode([clips[index].samples() for index in batch]), strict=True))
         except torch.OutOfMemoryError:
             if len(batch) == 1:
                 clip = clips[batch[0]]
@@ -169,6 +186,7 @@ class HubRecognizer(Recognizer):
                     f"A segment of {clip.span.seconds:.0f} s in '{clip.session_id}' does not fit in the GPU's memory. "
                     "Use a segmentation with shorter segments, such as silero or fixed30."
                 ) from None
+            logger.warning("Out of GPU memory with %d segments; halving batches of this size.", len(batch))
+            self._too_large = LIKE_SIZE * size
         # Outside the handler, so that the failed attempt's tensors have been freed.
-        logger.warning("Out of GPU memory with %d segments; halving the batch.", len(batch))
         return self._run_batch(clips, batch[: len(batch) // 2]) + self._run_batch(clips, batch[len(batch) // 2 :])

@@ -12,10 +12,10 @@ class CtcRecognizer(HubRecognizer):
     reentrant: ClassVar[bool] = True
 
     def tune_for_cpu(self, model: Any) -> None:
-        from werflow.recognition.hub import cpu_attention
+        from werflow.recognition.hub.cpu import attention
 
         if model.config.model_type == "wav2vec2":
-            model.set_attn_implementation(cpu_attention.NAME)
+            model.set_attn_implementation(attention.NAME)
 
     def padded_seconds(self, seconds: float) -> float:
         # Models of this family may take no mask, as wav2vec2-base does, and then padding changes their text.

@@ -21,7 +21,6 @@ def greedy_search(
         if (finished := stopping_criteria(input_ids, None)).any():
             output[rows[finished], : input_ids.shape[1]] = input_ids[finished]
             going = (~finished).nonzero()[:, 0]
-            # From the first step on, the decoder takes the encoder's output from the cache.
-            rows, input_ids, fresh, encoded = rows[going], input_ids[going], fresh[going], encoded[: len(going)]
+            rows, input_ids, fresh, encoded = rows[going], input_ids[going], fresh[going], encoded[going]
             cache.batch_select_indices(going)
     return output[:, : input_ids.shape[1]]

@@ -3,6 +3,11 @@ from typing import Any, ClassVar
 from werflow.audio.wav import SAMPLE_RATE
 from werflow.recognition.base import Recognition
 from werflow.recognition.hub.base import HubRecognizer, Samples
+from werflow.recognition.hub.batching import length_sorted_batches
+from werflow.recognition.hub.device import Precision
+
+SEARCHED_TOGETHER = 4
+"""Batches of the encoder. On a processor a step of the search costs about the same for one row as for many."""
 
 
 class TransducerRecognizer(HubRecognizer):
@@ -14,27 +19,34 @@ class TransducerRecognizer(HubRecognizer):
 
     auto_class: ClassVar[str] = "AutoModelForTDT"
     reentrant: ClassVar[bool] = True
+    tuned_from: ClassVar[Precision] = "float32"
+    rounding_tips_long_windows: ClassVar[bool] = True
 
     def tune_for_cpu(self, model: Any) -> None:
-        import torch
+        from werflow.recognition.hub.cpu.parakeet import tune
 
-        from werflow.recognition.hub import cpu_attention, cpu_layers
+        tune(model)
 
-        model.encoder.set_attn_implementation(cpu_attention.NAME)
-        model.encoder.subsampling.to(memory_format=torch.channels_last)
-        model.decoder.lstm = cpu_layers.StepLSTM(model.decoder.lstm)
-        for layer in model.encoder.layers:
-            layer.self_attn.relative_k_proj = cpu_layers.SharedPositions(layer.self_attn.relative_k_proj)
-            for name in ("pointwise_conv1", "depthwise_conv", "pointwise_conv2"):
-                setattr(layer.conv, name, cpu_layers.ChannelsLastConv1d(getattr(layer.conv, name)))
+    def padded_seconds(self, seconds: float) -> float:
+        return seconds / (SEARCHED_TOGETHER if self.torch_device == "cpu" else 1)
 
     def decode(self, batch: list[Samples]) -> list[Recognition]:
+        from torch.nn.utils.rnn import pad_sequence
+
+        encoded: dict[int, Any] = {}
+        for rows in length_sorted_batches([len(clip) / SAMPLE_RATE for clip in batch], self.budget):
+            encoded.update(zip(rows, self._encode([batch[row] for row in rows]), strict=True))
+        frames = [encoded[row] for row in range(len(batch))]
+        tokens = self._search(pad_sequence(frames, batch_first=True), list(map(len, frames)))
+        return [Recognition(text.strip()) for text in self.processor.batch_decode(tokens, skip_special_tokens=True)]
+
+    def _encode(self, batch: list[Samples]) -> list[Any]:
         inputs = self.processor.feature_extractor(
             batch, sampling_rate=SAMPLE_RATE, return_tensors="pt", return_attention_mask=True
         )
         encoded = self.model.get_audio_features(**inputs.to(self.model.device, self.model.dtype))
-        tokens = self._search(encoded.pooler_output, encoded.attention_mask.sum(-1).tolist())
-        return [Recognition(text.strip()) for text in self.processor.batch_decode(tokens, skip_special_tokens=True)]
+        lengths = encoded.attention_mask.sum(-1).tolist()
+        return [frames[:length] for frames, length in zip(encoded.pooler_output, lengths, strict=True)]
 
     def _search(self, frames: Any, lengths: list[int]) -> list[list[int]]:
         import torch

@@ -18,6 +18,7 @@ class WhisperRecognizer(HubRecognizer):
     auto_class: ClassVar[str] = "AutoModelForSpeechSeq2Seq"
     reentrant: ClassVar[bool] = True
     tuned_from: ClassVar[Precision] = "float32"
+    rounding_tips_long_windows: ClassVar[bool] = True
 
     language: str | None = "en"
     """None lets the model detect it."""
@@ -30,13 +31,9 @@ class WhisperRecognizer(HubRecognizer):
             raise InputError(f"'{self.checkpoint}' has no language '{self.language}'. Use one of: {' '.join(known)}.")
 
     def tune_for_cpu(self, model: Any) -> None:
-        from werflow.recognition.hub import cpu_attention, cpu_layers
+        from werflow.recognition.hub.cpu.whisper import tune
 
-        model.set_attn_implementation(cpu_attention.NAME)
-        cpu_layers.encode_row_by_row(model.get_encoder())
-        cpu_layers.multiply_in_bfloat16(model.get_encoder())
-        cpu_layers.multiply_in_bfloat16(model.get_decoder().layers)
-        model.set_output_embeddings(cpu_layers.ExactTopLogits(model.get_output_embeddings()))
+        tune(model)
 
     def padded_seconds(self, seconds: float) -> float:
         # Every clip fills a window, but decoding gains from larger batches than a budget for encoding would give.

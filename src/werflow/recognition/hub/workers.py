@@ -12,12 +12,11 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-def side_by_side(work: Callable[[T], R], tasks: Sequence[T], most_workers: int) -> Iterator[R]:
+def side_by_side(work: Callable[[T], R], tasks: Sequence[T], workers: int) -> Iterator[R]:
     """Each task's result, as it is finished."""
     import torch
 
     cores = torch.get_num_threads()
-    workers = min(most_workers, cores)
     if workers == 1:
         yield from map(work, tasks)
         return

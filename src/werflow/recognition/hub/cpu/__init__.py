@@ -1,0 +1,1 @@
+"""Faster routes to what transformers computes, for processors with bfloat16."""

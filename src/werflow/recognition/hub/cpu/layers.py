@@ -1,0 +1,29 @@
+"""Stand-ins for layers that several families have."""
+
+from typing import Any
+
+import torch
+from torch import nn
+from torch.nn import functional
+
+
+class ChannelsLastConv1d(nn.Module):
+    """Keeps the channels innermost, as the layers around it have them, so that nothing is transposed in memory."""
+
+    def __init__(self, conv: nn.Conv1d):
+        super().__init__()
+        self.conv, self.stride = conv, conv.stride
+        self.kernel = conv.weight[:, :, None].contiguous(memory_format=torch.channels_last)
+
+    def forward(self, signal: torch.Tensor) -> torch.Tensor:
+        conv: Any = self.conv
+        if (conv.kernel_size, conv.stride, conv.padding, conv.groups) == ((1,), (1,), (0,), 1):
+            frames = signal.transpose(1, 2).contiguous()
+            return functional.linear(frames, conv.weight[:, :, 0], conv.bias).transpose(1, 2)
+        image = signal[:, :, None].contiguous(memory_format=torch.channels_last)
+        stride, padding, dilation = (1, *conv.stride), (0, *conv.padding), (1, *conv.dilation)
+        return functional.conv2d(image, self.kernel, conv.bias, stride, padding, dilation, conv.groups)[:, :, 0]
+
+
+def output_in_bfloat16(norm: nn.Module) -> None:
+    norm.register_forward_hook(lambda _module, _inputs, output: output.bfloat16())
