@@ -9,9 +9,9 @@ from transformers.models.whisper.modeling_whisper import WhisperAttention, Whisp
 
 from werflow.recognition.hub.cpu import parakeet
 from werflow.recognition.hub.cpu.attention import blocked_attention
-from werflow.recognition.hub.cpu.layers import ChannelsLastConv1d
+from werflow.recognition.hub.cpu.layers import ChannelsLastConv1d, ExactTopLogits
 from werflow.recognition.hub.cpu.parakeet import SharedPositions, StepLSTM
-from werflow.recognition.hub.cpu.whisper import DirectCrossAttention, ExactTopLogits
+from werflow.recognition.hub.cpu.whisper import DirectCrossAttention
 
 
 @pytest.fixture(autouse=True)
@@ -84,3 +84,10 @@ def test_lstm_step_by_step():
 def test_the_highest_logits_are_those_of_float32():
     head, hidden = nn.Linear(64, 1000, bias=False), 20 * torch.randn(5, 2, 64)
     assert_close(ExactTopLogits(head)(hidden).topk(3), head(hidden).topk(3))
+
+
+def test_a_transducers_durations_are_exact_however_low_or_high():
+    head, hidden = nn.Linear(64, 1000), 20 * torch.randn(5, 64)
+    head.bias[-10:] += torch.tensor([100, -100]).repeat(5)
+    logits, expected = ExactTopLogits(head, last=10)(hidden), head(hidden)
+    assert_close((logits[:, -10:], logits[:, :-10].topk(6)), (expected[:, -10:], expected[:, :-10].topk(6)))

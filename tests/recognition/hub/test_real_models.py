@@ -92,6 +92,13 @@ def test_whisper_hears_what_follows_the_thirtieth_second(reading, settings):
     assert beside == results(whisper, [short])[0]
 
 
+@pytest.mark.parametrize("samples", [1600, 16_079, 16_160, 479_000, 479_201, 479_999, 480_000])
+def test_whispers_window_is_the_one_that_transformers_computes_in_full(samples):
+    whisper, clip = model("whisper_tiny"), np.random.default_rng(0).normal(0, 0.1, samples).astype(np.float32)
+    full = whisper.processor(clip, sampling_rate=SAMPLE_RATE, return_tensors="pt").input_features
+    torch.testing.assert_close(whisper.window_features(clip), full)
+
+
 def test_whisper_flags_text_that_its_token_limit_cut(reading):
     whisper = model("whisper_tiny")
     whisper.model.generation_config.max_length = 12
@@ -142,6 +149,7 @@ def test_batches_keep_to_the_budget_and_hold_little_padding():
     seconds = [1, 25, 1.2, 70, 24, 1.1, 8]
     assert length_sorted_batches(seconds, 60, None) == [[3], [1, 4], [6], [2, 5, 0]]
     assert length_sorted_batches(seconds, 60, 2)[-2:] == [[2, 5], [0]]
+    assert length_sorted_batches(seconds, 60, padded=False) == [[3], [1, 4, 6, 2, 5], [0]]
 
 
 def test_the_last_batches_shrink_so_that_workers_finish_together():

@@ -38,7 +38,8 @@ class HubRecognizer(Recognizer):
     auto_class: ClassVar[str]
     reentrant: ClassVar[bool] = False
     """Set where `decode` keeps no state on the model, so that several batches may run at once."""
-
+    regroups: ClassVar[bool] = False
+    """Set where `decode` splits its batch by length itself."""
     tuned_from: ClassVar[Precision] = "bfloat16"
     """The precision of the model that `tune_for_cpu` is given."""
     rounding_tips_long_windows: ClassVar[bool] = False
@@ -168,7 +169,7 @@ class HubRecognizer(Recognizer):
         shared = self.reentrant and self.torch_device == "cpu" and all(c.span.seconds <= SHARED_SECONDS for c in clips)
         workers = min(CPU_WORKERS, torch.get_num_threads()) if shared else 1
         seconds = [self.padded_seconds(clip.span.seconds) for clip in clips]
-        batches = length_sorted_batches(seconds, self.budget, self.batch_size, workers)
+        batches = length_sorted_batches(seconds, self.budget, self.batch_size, workers, padded=not self.regroups)
         return side_by_side(partial(self._run_batch, clips), batches, workers)
 
     def _run_batch(self, clips: Sequence[Clip], batch: list[int]) -> list[tuple[int, Recognition]]:

@@ -19,6 +19,7 @@ class TransducerRecognizer(HubRecognizer):
 
     auto_class: ClassVar[str] = "AutoModelForTDT"
     reentrant: ClassVar[bool] = True
+    regroups: ClassVar[bool] = True
     tuned_from: ClassVar[Precision] = "float32"
     rounding_tips_long_windows: ClassVar[bool] = True
 

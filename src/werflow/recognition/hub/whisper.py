@@ -47,16 +47,28 @@ class WhisperRecognizer(HubRecognizer):
                 results.update(zip(rows, self._generate([batch[row] for row in rows], long), strict=True))
         return [results[row] for row in range(len(batch))]
 
-    def _generate(self, batch: list[Samples], long: bool) -> list[Recognition]:
-        inputs = self.processor(
-            batch,
-            sampling_rate=SAMPLE_RATE,
-            return_tensors="pt",
-            return_attention_mask=True,
-            truncation=False,
-            padding="longest" if long else "max_length",
-            device=self.torch_device,
+    def _features(self, batch: list[Samples], **options: Any) -> Any:
+        return self.processor(
+            batch, sampling_rate=SAMPLE_RATE, return_tensors="pt", truncation=False, device=self.torch_device, **options
         )
+
+    def window_features(self, clip: Samples) -> Any:
+        """Of a full window. All frames of the zeros that fill it are alike, so one is computed and then repeated."""
+        from torch.nn.functional import pad
+
+        extractor = self.processor.feature_extractor
+        length = min(len(clip) + 2 * extractor.n_fft, extractor.n_samples)
+        features = self._features([clip], padding="max_length", max_length=length).input_features
+        return pad(features, (0, extractor.nb_max_frames - features.shape[-1]), mode="replicate")
+
+    def _generate(self, batch: list[Samples], long: bool) -> list[Recognition]:
+        import torch
+        from transformers import BatchFeature
+
+        if long or self.torch_device == "cuda":
+            inputs = self._features(batch, padding="longest" if long else "max_length", return_attention_mask=True)
+        else:
+            inputs = BatchFeature({"input_features": torch.cat(list(map(self.window_features, batch)))})
         multilingual = getattr(self.model.generation_config, "is_multilingual", False)
         output = self.model.generate(
             **inputs.to(self.model.device, self.model.dtype),

@@ -25,5 +25,26 @@ class ChannelsLastConv1d(nn.Module):
         return functional.conv2d(image, self.kernel, conv.bias, stride, padding, dilation, conv.groups)[:, :, 0]
 
 
+class ExactTopLogits(nn.Module):
+    """An output layer in bfloat16 that computes its highest logits, and its `last` ones, again in float32.
+
+    bfloat16 rounds a logit of 20 to the nearest eighth, which changes more words than all the layers before it do.
+    """
+
+    CANDIDATES = 8
+
+    def __init__(self, head: nn.Linear, last: int = 0):
+        super().__init__()
+        self.weight, self.rough_weight = head.weight, head.weight.bfloat16()
+        self.bias = torch.zeros(head.out_features) if head.bias is None else head.bias
+        self.last = torch.arange(head.out_features - last, head.out_features)
+
+    def forward(self, hidden: torch.Tensor) -> torch.Tensor:
+        logits = functional.linear(hidden.bfloat16(), self.rough_weight).float().add_(self.bias)
+        top = logits[..., : len(self.weight) - len(self.last)].topk(self.CANDIDATES).indices
+        top = torch.cat([top, self.last.expand(*top.shape[:-1], -1)], -1)
+        return logits.scatter_(-1, top, (self.weight[top] @ hidden[..., None])[..., 0] + self.bias[top])
+
+
 def output_in_bfloat16(norm: nn.Module) -> None:
     norm.register_forward_hook(lambda _module, _inputs, output: output.bfloat16())

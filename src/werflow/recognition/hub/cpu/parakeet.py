@@ -1,4 +1,4 @@
-"""Parakeet in bfloat16 on a processor. Its residual sums, norms and search stay in float32."""
+"""Parakeet in bfloat16 on a processor. Its residual sums, norms and highest logits stay in float32."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from torch import nn
 from torch.nn.utils import fuse_conv_bn_eval
 
 from werflow.recognition.hub.cpu import attention
-from werflow.recognition.hub.cpu.layers import ChannelsLastConv1d, output_in_bfloat16
+from werflow.recognition.hub.cpu.layers import ChannelsLastConv1d, ExactTopLogits, output_in_bfloat16
 
 
 def tune(model: Any) -> None:
@@ -16,7 +16,8 @@ def tune(model: Any) -> None:
     encoder.subsampling = PiecewiseSubsampling(encoder.subsampling)
     for layer in encoder.layers:
         _tune_block(layer)
-    model.decoder.lstm = StepLSTM(model.decoder.lstm)
+    model.decoder.lstm = StepLSTM(model.decoder.bfloat16().lstm)
+    model.joint.head = ExactTopLogits(model.joint.head, last=len(model.config.durations))
 
 
 def _tune_block(block: Any) -> None:

@@ -5,10 +5,9 @@ from typing import Any
 
 import torch
 from torch import nn
-from torch.nn import functional
 
 from werflow.recognition.hub.cpu import attention
-from werflow.recognition.hub.cpu.layers import ChannelsLastConv1d, output_in_bfloat16
+from werflow.recognition.hub.cpu.layers import ChannelsLastConv1d, ExactTopLogits, output_in_bfloat16
 
 
 def tune(model: Any) -> None:
@@ -64,21 +63,3 @@ class DirectCrossAttention(nn.Module):
         heard = [attention.attend(q, frames, frames, None) for q, frames in zip(query, key_value_states, strict=True)]
         values = torch.stack(heard).view(rows * length, -1, width).transpose(0, 1) @ to_value.mT
         return layer.out_proj(values.transpose(0, 1).reshape(hidden_states.shape) + layer.v_proj.bias), None
-
-
-class ExactTopLogits(nn.Module):
-    """An output layer in bfloat16 that computes its highest logits again in float32.
-
-    bfloat16 rounds a logit of 20 to the nearest eighth, which changes more words than all the layers before it do.
-    """
-
-    CANDIDATES = 8
-
-    def __init__(self, head: nn.Linear):
-        super().__init__()
-        self.weight, self.rough_weight = head.weight, head.weight.bfloat16()
-
-    def forward(self, hidden: torch.Tensor) -> torch.Tensor:
-        logits = functional.linear(hidden.bfloat16(), self.rough_weight).float()
-        top = logits.topk(self.CANDIDATES).indices
-        return logits.scatter_(-1, top, (self.weight[top] @ hidden[..., None])[..., 0])
