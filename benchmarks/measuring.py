@@ -12,6 +12,10 @@ HERE = Path(__file__).resolve().parent
 CORPORA = Path(os.environ.get("WERFLOW_TEST_DATA", HERE.parent.parent / "shared")).resolve() / "corpora"
 HARPER_VALLEY = CORPORA / "harper_valley" / "cuts.jsonl"
 WERFLOW = ("-m", "werflow")
+CHECKPOINTS = {
+    "parakeet_v3": "nvidia/parakeet-tdt-0.6b-v3",
+    **{f"whisper_{size}": f"openai/whisper-{size}" for size in ("tiny", "base", "small")},
+}
 
 # A child's peak memory starts from its parent's, so a small process starts the one that is measured.
 LAUNCHER = """

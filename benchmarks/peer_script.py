@@ -74,7 +74,7 @@ def with_faster_whisper(clips, args):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("manifest", type=Path)
-    parser.add_argument("segmentation", choices=["manual", "silero", "silero_default_call"])
+    parser.add_argument("segmentation", choices=["manual", "fixed30", "silero", "silero_default_call"])
     parser.add_argument("checkpoint", nargs="?", help="without one, print the spans and stop")
     parser.add_argument("--runtime", choices=["transformers", "faster-whisper"], default="transformers")
     parser.add_argument("--precision", default="bfloat16")
@@ -87,6 +87,8 @@ def main():
     audio = [read_audio(cut, args.manifest.parent) for cut in cuts]
     if args.segmentation == "manual":
         spans = manual_spans(cuts, audio)
+    elif args.segmentation == "fixed30":
+        spans = [[(start, start + 30 * RATE) for start in range(0, len(samples), 30 * RATE)] for samples in audio]
     else:
         spans = silero_spans(cuts, audio, sequence=args.segmentation == "silero")
     if args.checkpoint is None:

@@ -12,9 +12,9 @@ import tempfile
 from itertools import product
 from pathlib import Path
 
-from measuring import HARPER_VALLEY, HERE, WERFLOW, header, measure, row
+from measuring import CHECKPOINTS, HARPER_VALLEY, HERE, WERFLOW, header, measure, row
 
-CHECKPOINTS = {"parakeet_v3": "nvidia/parakeet-tdt-0.6b-v3", "whisper_base": "openai/whisper-base"}
+MODELS = ["parakeet_v3", "whisper_base"]
 # On samples of the corpus, no other attention or batch size from 2 to 16 was clearly faster.
 FASTEST_BATCH = {"parakeet_v3.manual": 8, "parakeet_v3.silero": 4, "whisper_base.manual": 4, "whisper_base.silero": 4}
 
@@ -36,7 +36,7 @@ def peers(model, segmentation, search, scratch):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--models", nargs="+", choices=CHECKPOINTS, default=list(CHECKPOINTS))
+    parser.add_argument("--models", nargs="+", choices=MODELS, default=MODELS)
     parser.add_argument("--segmentations", nargs="+", choices=["manual", "silero"], default=["manual", "silero"])
     parser.add_argument("--limit_to", type=int, default=60)
     parser.add_argument("--search", action="store_true")
