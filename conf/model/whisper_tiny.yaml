@@ -3,3 +3,5 @@ _target_: werflow.recognition.hub.whisper.WhisperRecognizer
 checkpoint: openai/whisper-tiny
 revision: 169d4a4341b33bc18d8881c4b69c2e104e1cc0af
 language: en
+# In bfloat16 its WER strays from float32's by over a point.
+auto_bfloat16: false

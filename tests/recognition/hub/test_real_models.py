@@ -75,6 +75,11 @@ def test_whisper_in_float32_gives_the_text_of_stock_transformers(expected, batch
     assert texts(model("whisper_tiny", precision="float32", batch_size=batch_size), clips) == text
 
 
+def test_whisper_tiny_is_in_bfloat16_only_on_request_and_its_cache_key_does_not_say_why():
+    assert model("whisper_tiny").identity() == model("whisper_tiny", precision="float32", auto_bfloat16=True).identity()
+    assert model("whisper_tiny", precision="bfloat16").identity()["precision"] == "bfloat16"
+
+
 def test_whisper_tuned_for_bfloat16_gives_nearly_that_text(expected):
     clips, text = expected(5, "openai/whisper-tiny", "silero")
     assert jiwer.wer(" ".join(text), " ".join(texts(model("whisper_tiny", precision="bfloat16"), clips))) < 0.1

@@ -34,7 +34,12 @@ logger = logging.getLogger(__name__)
 class HubRecognizer(Recognizer):
     """A family names its `auto_class` and writes `decode`."""
 
-    unkeyed: ClassVar[frozenset[str]] = Recognizer.unkeyed | {"checkpoint", "revision", "trust_remote_code"}
+    unkeyed: ClassVar[frozenset[str]] = Recognizer.unkeyed | {
+        "checkpoint",
+        "revision",
+        "trust_remote_code",
+        "auto_bfloat16",
+    }
     auto_class: ClassVar[str]
     reentrant: ClassVar[bool] = False
     """Set where `decode` keeps no state on the model, so that several batches may run at once."""
@@ -51,6 +56,8 @@ class HubRecognizer(Recognizer):
     trust_remote_code: bool = False
     device: Device | Literal["auto"] = "auto"
     precision: Precision | Literal["auto"] = "auto"
+    auto_bfloat16: bool = True
+    """Whether the precision `auto` may be bfloat16."""
     batch_size: PositiveInt | None = None
     batch_seconds: PositiveFloat | None = None
     """The most audio in a batch, padding included. The default depends on the device."""
@@ -70,8 +77,8 @@ class HubRecognizer(Recognizer):
         return seconds
 
     def for_long_windows(self) -> Self:
-        if self.precision == "auto" and self.rounding_tips_long_windows:
-            return self.model_validate(self.model_dump() | {"precision": "float32"})
+        if self.precision == "auto" and self.auto_bfloat16 and self.rounding_tips_long_windows:
+            return self.model_validate(self.model_dump() | {"auto_bfloat16": False})
         return self
 
     @cached_property
@@ -80,6 +87,8 @@ class HubRecognizer(Recognizer):
 
     @cached_property
     def torch_precision(self) -> Precision:
+        if self.precision == "auto" and not self.auto_bfloat16:
+            return "float32"
         return choose_precision(self.precision, self.torch_device)
 
     @cached_property
