@@ -20,6 +20,7 @@ from werflow.recognition.hub.ctc import CtcRecognizer
 class Counting(CtcRecognizer):
     """The real wav2vec2, noting the length of each clip that it is given."""
 
+    rounding_tips_long_windows = True
     gain: float = 1.0
 
     def decode(self, batch):

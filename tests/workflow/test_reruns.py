@@ -87,13 +87,12 @@ def test_one_long_window_in_one_shard_puts_its_whole_cell_in_float32(project):
     cuts[0]["duration"] = 31
     cuts[0]["recording"] |= {"duration": 31, "num_samples": 31 * rate}
     project.save(cuts)
-    grid = "models=whisper_tiny", "model.whisper_tiny.auto_bfloat16=true", "segmentations=[manual,whole]"
-    project.run(*grid, "precision=auto", "shards=2")
+    grid = "segmentations=[manual,whole]"
+    assert project.run(grid, "precision=auto", "shards=2") == 6
     usual = choose_precision("auto", choose_device("auto"))
     assert [cell["precision"] for cell in project.summary()["cells"]] == [usual, "float32"]
-    recorded = json.loads((project.results / "provenance.json").read_text())["models"]["whisper_tiny"]["precision"]
+    recorded = json.loads((project.results / "provenance.json").read_text())["models"]["counted"]["precision"]
     assert recorded == ("float32" if usual == "float32" else {"manual": usual, "whole": "float32"})
-    # A lone job, which no check precedes, must decide alike, or it would lack the transcripts.
-    project.run(*grid, "precision=auto", "--skip_transcription")
-    project.run(*grid, "precision=bfloat16", "limit_to=1")
-    assert [cell["precision"] for cell in project.summary()["cells"]] == ["bfloat16"] * 2
+    # No check precedes a lone job, which must decide alike.
+    assert project.run(grid, "precision=auto") == 0
+    assert project.run("precision=bfloat16", "limit_to=1") == 1

@@ -18,7 +18,6 @@ class WhisperRecognizer(HubRecognizer):
     auto_class: ClassVar[str] = "AutoModelForSpeechSeq2Seq"
     reentrant: ClassVar[bool] = True
     tuned_from: ClassVar[Precision] = "float32"
-    rounding_tips_long_windows: ClassVar[bool] = True
 
     language: str | None = "en"
     """None lets the model detect it."""
