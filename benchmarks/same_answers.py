@@ -48,7 +48,7 @@ def longest_dropped_run(reference, exact, fast):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--results_dir", type=Path, default=Path("results"))
-    parser.add_argument("--models", nargs="+", choices=CHECKPOINTS, default=list(CHECKPOINTS))
+    parser.add_argument("--models", nargs="+", default=["parakeet_v3", "whisper_base"])
     parser.add_argument("--segmentations", nargs="+", choices=[*ONE_WINDOW, "fixed60"], default=ONE_WINDOW)
     parser.add_argument("--precision", default="auto", help="check this one, and not the default")
     args = parser.parse_args()
@@ -76,7 +76,7 @@ def main():
             texts = [[normalise(each[session.id].text) for session in sessions] for each in heard]
             dropped = max(map(longest_dropped_run, (normalise(session.text) for session in sessions), *texts))
             difference, stock = abs(fast[cell] - exact[cell]), None
-            if difference > MARGIN and segmentation in ONE_WINDOW:
+            if difference > MARGIN and segmentation in ONE_WINDOW and model in CHECKPOINTS:
                 peer = measure(HERE / "peer_script.py", manifest, segmentation, CHECKPOINTS[model])
                 stock = json.loads(peer.output)["wer"]
             allowed = MARGIN if stock is None else abs(stock - exact[cell])
