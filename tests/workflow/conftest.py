@@ -44,7 +44,7 @@ class Project:
         (self.folder / "own/model").mkdir(parents=True)
         (self.folder / "own/counting.py").write_text(COUNTING_RECOGNIZER)
         (self.folder / "own/model/counted.yaml").write_text(
-            "defaults: [wav2vec2_base, _self_]\n_target_: counting.Counting\n"
+            "defaults: [wav2vec2_base, _self_]\n_target_: counting.Counting\nauto_bfloat16: true\n"
         )
         return self
 

@@ -31,7 +31,8 @@ def main(args: argparse.Namespace) -> int:
         raise InputError(f"--out is {args.out}, which is a folder. Name the manifest to write.")
     if args.out.exists() and not args.force:
         raise InputError(f"{args.out} exists. Choose a new file, or pass --force to replace it.")
-    config = member("model", DEFAULT_MODEL)
+    # The words are given, so rounding cannot change them.
+    config = member("model", DEFAULT_MODEL) | {"auto_bfloat16": True}
     if args.checkpoint:
         config |= {"checkpoint": args.checkpoint, "revision": None}
     sessions = align_manifest(
