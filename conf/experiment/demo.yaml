@@ -9,3 +9,6 @@ extra_cells: [pocketsphinx.whole]
 concurrency: 8
 # Three voices speak all calls, which is too few to resample.
 resample_by: call
+model:
+  # Saves a minute and a half. Figures on synthetic speech need not be exact.
+  wav2vec2_base: {auto_bfloat16: true}
