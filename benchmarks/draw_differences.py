@@ -11,7 +11,9 @@ import random
 
 from measuring import CORPORA
 
-from werflow.corpus.texts import read_hypotheses, read_references
+from werflow.corpus.pairing import stored_transcripts
+from werflow.corpus.reader import read_corpus
+from werflow.formats.options import ReadOptions
 from werflow.scoring.aligner.align import align
 from werflow.scoring.aligner.step import ERRORS
 from werflow.text.calls.normalizer import CallsNormalizer
@@ -23,13 +25,13 @@ CONTEXT = 3
 
 def pairs():
     """Each reference, with the text of each hypothesis."""
-    sessions = read_references(CORPORA / "earnings21" / "references.jsonl.gz")
+    sessions = read_corpus(CORPORA / "earnings21" / "references.jsonl.gz").sessions
     for path in sorted((CORPORA / "earnings21" / "hypotheses").iterdir()):
-        transcripts = read_hypotheses(path, sessions)
+        transcripts = stored_transcripts(path, sessions)
         yield from ((session, transcripts[session.id].text) for session in sessions)
     calls = CORPORA / "harper_valley" / "cuts.jsonl"
-    machine = read_references(calls, "machine_transcript")
-    yield from zip(read_references(calls), (session.text for session in machine), strict=True)
+    machine = read_corpus(calls, ReadOptions(transcript_key="machine_transcript")).sessions
+    yield from zip(read_corpus(calls).sessions, (session.text for session in machine), strict=True)
 
 
 def excerpt(text, side, start, end):

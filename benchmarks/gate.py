@@ -14,7 +14,8 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.verdicts import Calls
-from werflow.corpus.texts import read_hypotheses, read_references
+from werflow.corpus.pairing import stored_transcripts
+from werflow.corpus.reader import read_corpus
 from werflow.report.gate.baseline import Baseline, BaselineCell, Digests
 from werflow.report.gate.judging import Rules, judge
 from werflow.report.score_file import ScoreFile, StoredReference
@@ -27,9 +28,9 @@ WER = 11.5
 
 class RealCalls:
     def __init__(self, folder):
-        words, sessions = WhisperNormalizer().words, read_references(folder / "references.jsonl.gz")
+        words, sessions = WhisperNormalizer().words, read_corpus(folder / "references.jsonl.gz").sessions
         paths = (path for path in sorted((folder / "hypotheses").iterdir()) if "librispeech" not in path.name)
-        systems = [read_hypotheses(path, sessions) for path in paths]
+        systems = [stored_transcripts(path, sessions) for path in paths]
         self.errors = []
         """By call, system and piece of the call."""
         for session in sessions:

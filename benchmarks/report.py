@@ -21,7 +21,7 @@ from playwright.sync_api import sync_playwright
 from werflow.core.cell import Cell, Conditions
 from werflow.core.session import Recording, Session, Turn
 from werflow.core.transcript import Segment, Transcript
-from werflow.corpus.texts import read_references
+from werflow.corpus.reader import read_corpus
 from werflow.report.writing import write_results
 from werflow.scoring.evaluation import Evaluation
 from werflow.text.verbatim import VerbatimNormalizer
@@ -38,7 +38,8 @@ def seconds_to_score(*more):
 
 def generated(session_count, word_count):
     """Real sentences, cut into turns, with errors made at random."""
-    text = " ".join(session.text for session in read_references(EARNINGS / "references.jsonl.gz")).lower().split()
+    calls = read_corpus(EARNINGS / "references.jsonl.gz").sessions
+    text = " ".join(session.text for session in calls).lower().split()
     chance = random.Random(0)
     sessions = []
     for number in range(session_count):

@@ -17,7 +17,7 @@ from measuring import CHECKPOINTS, CORPORA, HERE, WERFLOW, header, measure, row
 from whisper_normalizer.english import EnglishTextNormalizer
 
 from werflow.corpus.manifest import read_manifest
-from werflow.corpus.texts import read_hypotheses
+from werflow.corpus.pairing import stored_transcripts
 
 MARGIN = 0.3
 DROPPED_RUN = 5
@@ -72,7 +72,7 @@ def main():
         sessions = read_manifest(manifest)
         for model, segmentation in product(args.models, args.segmentations):
             cell = f"{model}.{segmentation}"
-            heard = [read_hypotheses(folder / "hypotheses" / f"{cell}.jsonl") for folder in folders]
+            heard = [stored_transcripts(folder / "hypotheses" / f"{cell}.jsonl", ()) for folder in folders]
             texts = [[normalise(each[session.id].text) for session in sessions] for each in heard]
             dropped = max(map(longest_dropped_run, (normalise(session.text) for session in sessions), *texts))
             difference, stock = abs(fast[cell] - exact[cell]), None

@@ -18,8 +18,10 @@ from measuring import HARPER_VALLEY, WERFLOW, header, measure, row
 SECONDS = 600
 READ = """
 import sys
-from werflow.corpus.texts import read_hypotheses, read_references
-read_hypotheses(sys.argv[2], read_references(sys.argv[1]))
+from pathlib import Path
+from werflow.api.inputs import Given
+from werflow.formats.options import ReadOptions
+Given.of(Path(sys.argv[1]), Path(sys.argv[2])).read(ReadOptions(), None, {})
 """
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from werflow.core.errors import InputError, WerflowError
     from werflow.report.results import Results
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["InputError", "Results", "WerflowError", "__version__", "compare", "load", "score"]
 
 _MODULES = {

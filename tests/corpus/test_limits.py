@@ -10,11 +10,11 @@ import sys
 import pytest
 
 from tests.corpus.builders import cut, turn, write, write_audio, write_rows
+from tests.corpus.reading import read_hypotheses
 from werflow.audio.probe import probe
 from werflow.core import limits
 from werflow.core.errors import InputError
 from werflow.corpus.manifest import read_manifest
-from werflow.corpus.texts import read_hypotheses
 
 
 def validate_capped(manifest):

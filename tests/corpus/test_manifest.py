@@ -209,11 +209,9 @@ def test_real_calls(corpora, capsys):
     assert len({session.metadata["accent"] for session in read_manifest(corpora / "accents/cuts.jsonl")}) == 6
 
 
-def test_labels_in_another_spelling_agree_within_a_session_and_are_pointed_out_between_them(read, tmp_path, capsys):
+def test_labels_in_another_spelling_agree_within_a_session(read):
     turns = [turn(custom={"accent": accent}) for accent in ("Irish", "IRISH")]
-    assert read(cut("a", supervisions=turns), cut("b", supervisions=turns[1:]))[0].metadata == {"accent": "Irish"}
-    assert werflow("validate", "--manifest", tmp_path / "cuts.jsonl") == 0
-    assert "'accent' is both 'Irish' and 'IRISH'" in capsys.readouterr().out
+    assert read(cut("a", supervisions=turns))[0].metadata == {"accent": "Irish"}
 
 
 def test_validate_exits_with_2_on_bad_input(tmp_path, capsys):

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.corpus.builders import write
+from tests.corpus.reading import read_references
 from werflow.core.errors import InputError
-from werflow.corpus.texts import read_references
 
 
 @pytest.fixture

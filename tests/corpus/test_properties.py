@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from tests.corpus.builders import cut, encode, tone, turn, werflow, write, write_audio, write_rows
+from tests.corpus.reading import read_hypotheses, read_references
 from werflow.audio.convert import convert
 from werflow.audio.probe import probe
 from werflow.core.errors import InputError
@@ -17,7 +18,6 @@ from werflow.core.session import Recording, Session, Turn, Word
 from werflow.corpus.manifest import read_manifest
 from werflow.corpus.manifest_dataset import ManifestDataset
 from werflow.corpus.manifest_writer import write_manifest
-from werflow.corpus.texts import read_hypotheses, read_references
 from werflow.formats.boundaries import read_boundaries
 
 quick = settings(

@@ -4,11 +4,11 @@ import textwrap
 import pytest
 
 from tests.corpus.builders import write, write_audio
+from tests.corpus.reading import read_references
 from werflow.core.errors import InputError
-from werflow.corpus.importers.importing import import_corpus
-from werflow.corpus.importers.utterance import Options
 from werflow.corpus.manifest import read_manifest
-from werflow.corpus.texts import read_references
+from werflow.corpus.reader import import_corpus
+from werflow.formats.options import ReadOptions
 
 SAID = ["hello there", "hi", "bye now"]
 
@@ -28,7 +28,7 @@ def read(request, tmp_path):
             (session,) = read_references(source, hypotheses=[write(tmp_path / "h.json", '{"text": "x"}')], **options)
         else:
             write_audio(folder / "call.wav", seconds=12)
-            import_corpus(source, tmp_path / "cuts.jsonl", Options(**options))
+            import_corpus(source, tmp_path / "cuts.jsonl", ReadOptions(**options))
             (session,) = read_manifest(tmp_path / "cuts.jsonl")
         assert not session.turns or session.text.split() == " ".join(turn.text for turn in session.turns).split()
         return session
@@ -113,7 +113,7 @@ def test_time_stamps_are_times_and_not_speech(read, layout):
     [
         ("0:01\nhello\n0:03\nhi", "hello hi"),
         ("[00:01] hello", "hello"),
-        ("[Maria] hello\n[John] hi", "hello hi"),
+        ("[Maria] hello\n[John] hi\n[Maria] bye", "hello hi bye"),
         ("[1.5] Ann: hello\n[3.2] Bob: hi", "hello hi"),
         ("Audio file\ncall.mp3\nTranscript\n00:00:01 Speaker 1\nhello\n00:00:04 Speaker 2\nhi", "hello hi"),
         ("Unknown Speaker  0:00\nhello\n\nAnn  0:05\nhi\n\nTranscribed by example.org", "hello hi"),
@@ -122,10 +122,18 @@ def test_time_stamps_are_times_and_not_speech(read, layout):
         ("hello [00:00:05] there (0:07) now", "hello there now"),
         ("Agent: hello Customer: hi Agent: bye", "hello hi bye"),
         ("Ann: hello Bob: hi Ann: bye", "hello hi bye"),
-        ("Ann: yes\nThe number is: five\nBob:5 it is", "yes The number is: five 5 it is"),
-        ("Transcript of call 17\nDate: 3 May\n-----\nAnn: hi\nBob: bye\n[End of audio]", "hi bye"),
-        ("Ann\nwhere to\nBob\nDublin\nAnn\nfine", "where to Dublin fine"),
-        ("Ann: 9:30 suits me\nBob: 10:15 is better", "9:30 suits me 10:15 is better"),
+        ("Agent: yes\nThe number is: five\nCaller:5 it is", "yes The number is: five 5 it is"),
+        ("Transcript of call 17\nDate: 3 May\n-----\nAgent: hi\nCaller: bye\n[End of audio]", "hi bye"),
+        ("Ann\nwhere to\nBob\nDublin\n" * 3, " ".join(["where to Dublin"] * 3)),
+        ("Agent: when\nCaller: 09:30 suits me\nAgent: 09:30 it is", "when 09:30 suits me 09:30 it is"),
+        (
+            "Agent: it is at (9:30) today\nCaller: 10:30:00\nAgent: at the\nend of the call",
+            "it is at (9:30) today 10:30:00 at the end of the call",
+        ),
+        ("Agent - at 09:30\nCaller - Monday: fine\nAgent - the code is: 5", "at 09:30 Monday: fine the code is: 5"),
+        ("0:01\nwhen\n0:03\n9:30 suits me", "when 9:30 suits me"),
+        ("Ann  0:01\nwhen\nMonday: nine\n\nBob  0:04\n9:30 suits me", "when Monday: nine 9:30 suits me"),
+        ("Agent: I told the agent: never\nCaller: no", "I told the agent: never no"),
         ("Ann: it is\n" + "and more\n" * 9 + "Bob: no\nAnn: yes", "it is " + "and more " * 9 + "no yes"),
         ("{\\rtf1\\ansi{\\fonttbl\\f0 Helvetica;}\\f0\\fs24 Agent: caf\\'e9\\par\nCustomer: hi}", "café hi"),
     ],
@@ -157,23 +165,52 @@ def test_speech_that_looks_like_layout_is_kept(read, text):
     assert read(text).text.split() == text.split()
 
 
+LABELS, SPOKEN, HEADING, NO_HEADING = "--speaker_labels", "--no_speaker_labels", "--heading", "--no_heading"
+TWO = "--speakers Agent,Caller"
+FLAGS = {
+    LABELS: {"speaker_labels": True},
+    SPOKEN: {"speaker_labels": False},
+    HEADING: {"heading": True},
+    NO_HEADING: {"heading": False},
+    TWO: {"speakers": ("Agent", "Caller")},
+}
+
+
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "readings"),
     [
-        ("Ann: hello", "may start with a speaker's label"),
-        ("Acme, March\nAgent: hi\nCustomer: bye", "comes before the first speaker's label"),
-        ("I need a transcript of it\nAgent: hi\nCustomer: bye", "comes before the first speaker's label"),
-        ("9:01 hello\n9:05 bye", "seems to have a time stamp"),
+        ("Ann: hello", {LABELS: "hello", SPOKEN: "Ann: hello"}),
+        ("Cause: flu\nPlan: rest", {LABELS: "flu rest", SPOKEN: "Cause: flu Plan: rest"}),
+        ("[Maria] hello\n[John] hi", {LABELS: "hello hi", SPOKEN: "[Maria] hello [John] hi"}),
+        ("Ann\nso\nBob\nDublin\nAnn\nfine", {LABELS: "so Dublin fine", SPOKEN: "Ann so Bob Dublin Ann fine"}),
+        ("Agent: so\nMonday: nine\nCaller: ok", {LABELS: "so nine ok", TWO: "so Monday: nine ok"}),
+        ("Agent: so\nMike: hi\nCaller: ok", {LABELS: "so hi ok", TWO: "so Mike: hi ok"}),
+        ("Agent: so\nOption 1: bills\nCaller: what\n" * 3, {TWO: " ".join(["so Option 1: bills what"] * 3)}),
+        ("Agent: so\nAddress: here\nCaller: what\n" * 2, {TWO: " ".join(["so Address: here what"] * 2)}),
+        ("Agent: 9:30 suits me\nCaller: 10:15 is fine", {TWO: "9:30 suits me 10:15 is fine"}),
+        ("9:01 hello\n9:05 bye", {SPOKEN: "9:01 hello 9:05 bye"}),
+        ("Acme, March\nAgent: hi\nCaller: bye", {HEADING: "hi bye", NO_HEADING: "Acme, March hi bye"}),
+        ("Wrap code: 12\n\nAgent: hi\nCaller: bye", {HEADING: "hi bye", LABELS: "12 hi bye"}),
+        ("Client: Acme\nFile: a.wav\n\nAgent: hi\nCaller: bye", {HEADING: "hi bye"}),
+        ("Job Number: 12\nAgent: Ann Lee\n\nAgent: hi\nCaller: bye", {HEADING: "hi bye", NO_HEADING: "Ann Lee hi bye"}),
     ],
 )
-def test_what_could_be_either_is_refused_until_the_user_says(read, text, cause):
-    with pytest.raises(InputError, match=cause):
+def test_what_could_be_either_is_refused_with_flags_that_settle_it(read, tmp_path, text, readings):
+    with pytest.raises(InputError) as refusal:
         read(text)
-    assert read(text, speaker_labels=False).text.split() == text.split()
+    for flag, said in readings.items():
+        assert flag in str(refusal.value)
+        assert read(text, **FLAGS[flag]).text == said
+        (tmp_path / "cuts.jsonl").unlink(missing_ok=True)
+
+
+@pytest.mark.parametrize("flag", [HEADING, NO_HEADING, LABELS, TWO])
+def test_a_flag_leaves_a_text_that_is_not_in_doubt_alone(read, flag):
+    assert read("Date: 3 May\n\nAgent: hello\n\nCaller: hi\nso: what", **FLAGS[flag]).text == "hello hi so: what"
 
 
 def test_a_label_that_is_a_role_gives_the_role(read):
-    turns = read("AGENT: hi\nJo (customer): yes\nAgent: so\nAnn: bye").turns
+    turns = read("AGENT: hi\nJo (customer): yes\nAgent: so\nAnn: bye", speakers=("Ann",)).turns
     assert [(turn.speaker, turn.role) for turn in turns] == [
         ("AGENT", "agent"),
         ("Jo (customer)", "customer"),
@@ -182,9 +219,16 @@ def test_a_label_that_is_a_role_gives_the_role(read):
     ]
 
 
-def test_a_label_that_most_rows_start_with_is_one(tmp_path):
-    path = write(tmp_path / "r.csv", "id,text\na,Ann: hello\nb,Teller: hi\nc,bye\n")
-    assert [session.text for session in read_references(path)] == ["hello", "hi", "bye"]
+def test_one_rows_colon_is_speech_and_that_of_most_rows_a_question(tmp_path):
+    def texts(*rows, **options):
+        path = write(tmp_path / "r.csv", "id,text\n" + "".join(f"{n},{row}\n" for n, row in enumerate(rows)))
+        return [session.text for session in read_references(path, **options)]
+
+    assert texts("Breaking: it rains", "yes", "bye") == ["Breaking: it rains", "yes", "bye"]
+    assert texts("Reminder: buy milk", "Subject: lunch today") == ["Reminder: buy milk", "Subject: lunch today"]
+    with pytest.raises(InputError, match="--speaker_labels"):
+        texts("Ann: hello", "Teller: hi", "bye")
+    assert texts("Ann: hello", "Teller: hi", "bye", speaker_labels=True) == ["hello", "hi", "bye"]
 
 
 def test_no_word_of_real_speech_is_taken_for_layout(corpora, tmp_path):
@@ -230,7 +274,7 @@ def test_short_answers_in_other_languages_are_no_labels(read, hello, yes):
         ("Male speaker", "Female voice", [None, None]),
         ("Sam Lee", "Jo's iPhone", [None, None]),
         ("Agent/Sam", "Jo [Customer]", ["agent", "customer"]),
-        ("Agent - Sam", "Member of the public", ["agent", None]),
+        ("Agent - Sam", "Member of the Public", ["agent", None]),
     ],
 )
 def test_whatever_takes_turns_before_a_colon_is_a_label(read, first, second, roles):
@@ -252,11 +296,13 @@ def test_what_surrounds_a_label_is_not_speech(read, layout):
     ("text", "said"),
     [
         ("[Speaker:0] hello\n[Speaker:1] hi", "hello hi"),
-        ("Ann: hello\nBob: for more\ncolor: we\ngrew", "hello for more color: we grew"),
-        ("Ann: hello\nBob: hi\nAnn; bye", "hello hi bye"),
-        ("Ann: hello\nBob: hi\nTwo things: this\nand that", "hello hi Two things: this and that"),
-        ("Client: Acme Bank\nFile: a.wav\n\nAnn: hello\nBob: hi\n[00:00:09] [End of audio]", "hello hi"),
-        ("Job Number: 12\nAgent: Ann Lee\nCustomer: Bob\n\nAgent: hello\nCustomer: hi", "hello hi"),
+        ("Agent: hello\nCaller: for more\ncolor: we\ngrew", "hello for more color: we grew"),
+        ("Agent: hello\nCaller: hi\nAgent; bye", "hello hi bye"),
+        (
+            "Call ID: 7\nAgent: Sam Lee\nQueue: a\nWrap: b\n\nAgent: hello\nCaller: hi\n[00:00:09] [End of audio]",
+            "hello hi",
+        ),
+        ("Call transcript\nAgent: hello there\nCustomer: hi", "hello there hi"),
         ("Date: 3 May\n\nAgent: Acme Bank\n\nCustomer: hi", "Acme Bank hi"),
         ("Agent: Acme Bank\n---\nCustomer: hi", "Acme Bank hi"),
     ],
@@ -266,7 +312,7 @@ def test_headings_and_slips_of_a_typist(read, text, said):
 
 
 def test_columns_of_times_without_a_header_are_refused(read):
-    with pytest.raises(InputError, match="seems to have a time stamp"):
+    with pytest.raises(InputError, match="has columns"):
         read(typed("{who}\tx\t00:00:0{at}.000\t{at}.0\t{said}"))
 
 

@@ -2,16 +2,18 @@
 
 import datetime
 import gzip
+import html
 import json
+import zipfile
 
 import openpyxl
 import pytest
 from praatio import textgrid
 
 from tests.corpus.builders import write
+from tests.corpus.reading import read_hypotheses, read_references
 from werflow.core.errors import InputError
 from werflow.core.session import Word
-from werflow.corpus.texts import read_hypotheses, read_references
 
 TURNS = [(0.5, 2, "Agent", "Good morning, café & bar."), (2.5, 3, "Jo", "12"), (3.5, 61, "Agent", 'Say "yes" now')]
 SRT = """1
@@ -226,11 +228,11 @@ def test_nists_marks_stay_for_the_normaliser(tmp_path):
         ("call.stm", STM + "call 1 62 63 no speaker", "'no' is not a time"),
         ("call.nlp", NLP + "cut|Ag", "line 11.*2 fields"),
         ("call.nlp", NLP.partition("\n")[2], "not the header"),
-        ("call.json", SEGLST.replace('"12"', "null"), "item 2.*words: is missing"),
+        ("call.json", SEGLST.replace('"12"', "null"), "item 2.*text: is missing"),
         ("call.ctm", "call A * * <ALT_BEGIN>\ncall A 0 1 it", "cut off"),
         ("call.TextGrid", "hello", "no TextGrid"),
-        ("call.docx", "PK", "Save it as plain text"),
-        ("call.txt", "<!DOCTYPE html><p>Access denied", "Save it as plain text"),
+        ("call.docx", "PK", "no Word document"),
+        ("call.txt", "<!DOCTYPE html><p>Access denied", "Save it as .docx or .txt"),
         ("call.csv", "clip,start,end,text\na,0,1,hi\nb,0,1,yes\n", "a column for the id"),
         ("call.csv", "start,end,text\n0,1,hi\n,,yes\n", "line 3.*other rows"),
     ],
@@ -268,7 +270,7 @@ def test_a_number_that_ends_a_cue_is_not_the_name_of_the_next(tmp_path):
     "rows",
     [
         "id,start,end,text\n0,1,2,hello\n1,61,62,bye\n",
-        "speaker,start,end,text\nA,1000,2000,hello\nB,61000,62000,bye\n",
+        "speaker,start_ms,end_ms,text\nA,1000,2000,hello\nB,61000,62000,bye\n",
         'start,end,text\n"00:00:01,000","00:00:02,000",hello\n"00:01:01,000","00:01:02,000",bye\n',
         "start,end,text\n00:00:01:00,00:00:02:00,hello\n00:01:01:00,00:01:02:00,bye\n",
     ],
@@ -300,3 +302,83 @@ def test_rtf_with_an_emoji_or_without_its_end(tmp_path):
     assert read_references(write(tmp_path / "call.rtf", text))[0].text == "hi 😀"
     with pytest.raises(InputError, match="cut off"):
         read_references(write(tmp_path / "call.rtf", text[:-1]))
+
+
+def subtitles(path, *cues):
+    return write(path, "".join(f"{n}\n0:00:0{n},000 --> 0:00:0{n},900\n{cue}\n\n" for n, cue in enumerate(cues, 1)))
+
+
+@pytest.mark.parametrize(
+    ("cues", "said"),
+    [
+        (["a", "a\nb", "b\nc", "c\nc", "c\nd"], "a b c c d"),
+        (["a\nb", "a\nb\nc", "b\nc\nd"], "a b c d"),
+        (["no", "no", "no"], "no no no"),
+        (["a\na", "a\na", "a\na", "a\na"], "a a a a a a a a"),
+        (["it is\nno", "no\nI see", "so\nwhat", "bye\nnow"], "it is no no I see so what bye now"),
+    ],
+)
+def test_captions_roll_only_if_that_is_their_habit(tmp_path, cues, said):
+    assert read_references(subtitles(tmp_path / "call.srt", *cues))[0].text == said
+
+
+def word_document(path, body):
+    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("word/document.xml", f'<document xmlns="{namespace}"><body>{body}</body></document>')
+    return path
+
+
+def test_a_word_document_is_read_as_it_is_shown(tmp_path):
+    changed = "<del><r><delText>fifteen</delText></r></del><ins><r><t>fifty</t></r></ins>"
+    body = f"<p><pPr><tabs><tab/></tabs></pPr><r><t>Agent:</t><tab/><t>it is </t></r>{changed}</p>"
+    body += "<p><r><t>Caller: a top</t><noBreakHyphen/><t>up</t><br/><t>please</t></r></p>"
+    assert [turn[2:] for turn in turns(word_document(tmp_path / "call.docx", body))] == [
+        ("Agent", "it is fifty"),
+        ("Caller", "a top-up please"),
+    ]
+
+
+def test_a_table_in_a_word_document(tmp_path):
+    rows = [("Start", "End", "Speaker", "Text"), *TURNS]
+    cells = ("".join(f"<tc><p><r><t>{html.escape(str(cell))}</t></r></p></tc>" for cell in row) for row in rows)
+    body = f"<p><r><t>Call of 3 May</t></r></p><tbl>{''.join(f'<tr>{row}</tr>' for row in cells)}</tbl><p/>"
+    assert turns(word_document(tmp_path / "call.docx", body)) == TURNS
+
+
+def elan(path, child):
+    value = "<ANNOTATION_VALUE>{}</ANNOTATION_VALUE>".format
+    edges = 'TIME_SLOT_REF1="s" TIME_SLOT_REF2="e"'
+    timed = f'<ALIGNABLE_ANNOTATION ANNOTATION_ID="a" {edges}>{value("ja")}</ALIGNABLE_ANNOTATION>'
+    linked = f'<REF_ANNOTATION ANNOTATION_ID="b" ANNOTATION_REF="a">{value("yes")}</REF_ANNOTATION>'
+    slots = '<TIME_SLOT TIME_SLOT_ID="s" TIME_VALUE="500"/><TIME_SLOT TIME_SLOT_ID="e" TIME_VALUE="2000"/>'
+    tiers = f'<TIER TIER_ID="Ann"><ANNOTATION>{timed}</ANNOTATION></TIER>'
+    tiers += f'<TIER TIER_ID="{child}" PARENT_REF="Ann" PARTICIPANT="Ann"><ANNOTATION>{linked}</ANNOTATION></TIER>'
+    return write(path, f"<ANNOTATION_DOCUMENT><TIME_ORDER>{slots}</TIME_ORDER>{tiers}</ANNOTATION_DOCUMENT>")
+
+
+def test_elans_dependent_tiers_are_not_counted_twice(tmp_path):
+    assert turns(elan(tmp_path / "call.eaf", "Ann translation")) == [(0.5, 2, "Ann", "ja")]
+    with pytest.raises(InputError, match=r"count twice.*--speakers"):
+        read_references(path := elan(tmp_path / "call.eaf", "tx@Ann"))
+    assert [(t.start, t.speaker, t.text) for t in read_references(path, speakers=("tx@Ann",))[0].turns] == [
+        (0.5, "Ann", "yes")
+    ]
+
+
+def test_label_studios_regions_are_turns_and_its_second_opinions_are_refused(tmp_path):
+    def region(start, end, who, said):
+        common = {"id": str(start), "to_name": "clip", "from_name": "x"}
+        yield common | {"type": "labels", "value": {"start": start, "end": end, "labels": [who]}}
+        yield common | {"type": "textarea", "value": {"start": start, "end": end, "text": [said]}}
+
+    done = {"result": [part for turn in reversed(TURNS) for part in region(*turn)]}
+    task = {
+        "id": 7,
+        "data": {"clip": "/data/upload/3/0a1b2c3d-call.wav"},
+        "annotations": [{"was_cancelled": True}, done],
+    }
+    assert turns(write(tmp_path / "export.json", json.dumps([task]))) == TURNS
+    for annotations, cause in (([done, done], "has 2 annotations"), ([], "has no transcript")):
+        with pytest.raises(InputError, match=cause):
+            read_references(write(tmp_path / "export.json", json.dumps([task | {"annotations": annotations}])))

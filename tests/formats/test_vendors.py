@@ -5,11 +5,11 @@ import jiwer
 import pytest
 
 from tests.corpus.builders import write
+from tests.corpus.reading import read_hypotheses, read_references
 from tests.formats import replies
 from tests.formats.replies import CALL, SIDES, TURNS, Said
 from werflow.core.errors import InputError
 from werflow.core.session import Session, Word
-from werflow.corpus.texts import read_hypotheses, read_references
 from werflow.text.basic import BasicNormalizer
 
 
@@ -52,8 +52,8 @@ def test_channels_against_one_dialogue_and_against_each_side(read, vendor):
 def test_as_a_reference_each_channel_is_a_session_of_one_call(tmp_path, vendor):
     sessions = read_references(write(tmp_path / "call.json", json.dumps(vendor(CALL, "stereo"))))
     assert [(s.id, s.text, s.metadata["call"]) for s in sessions] == [
-        ("call-A", SIDES[0], "call"),
-        ("call-B", SIDES[1], "call"),
+        ("call-0", SIDES[0], "call"),
+        ("call-1", SIDES[1], "call"),
     ]
 
 
@@ -148,7 +148,7 @@ def test_words_of_an_unspaced_script_get_no_spaces(read):
     ],
 )
 def test_a_failed_job_is_never_an_empty_transcript(read, reply, cause):
-    with pytest.raises(InputError, match=f"call.json.*{cause}"):
+    with pytest.raises(InputError, match=f"(?s)call.json.*{cause}"):
         read(reply)
 
 
@@ -203,3 +203,71 @@ def test_a_google_result_with_more_words_than_its_text_is_no_repeat(read):
         for text, words in (("it is", "it is"), ("$5", "five dollars"))
     ]
     assert read({"results": results})["call"].text == "it is $5"
+
+
+def analytics(*turns):
+    said = [
+        {"Content": text, "BeginOffsetMillis": 1000 * at, "EndOffsetMillis": 1000 * at + 900, "ParticipantId": who}
+        for at, (who, text) in enumerate(turns)
+    ]
+    both = [{"ParticipantId": who, "ParticipantRole": who} for who in ("AGENT", "CUSTOMER")]
+    return {"JobStatus": "COMPLETED", "Participants": both, "Transcript": said}
+
+
+def test_amazons_participants_are_the_two_channels(read):
+    sides = [Session(f"call-{role}", "x", {"role": role}) for role in ("customer", "agent")]
+    found = read(analytics(("AGENT", "Hello."), ("CUSTOMER", "Hi."), ("AGENT", "Bye.")), *sides)
+    assert (found["call-agent"].text, found["call-customer"].text) == ("Hello. Bye.", "Hi.")
+    assert read(analytics(("AGENT", "Hello.")), *sides)["call-customer"].text == ""
+    assert read(analytics(("CUSTOMER", "Hi."), ("AGENT", "Bye.")), Session("call", "x"))["call"].text == "Hi. Bye."
+
+
+def test_azures_sdk_results_for_a_whole_call(read):
+    def result(status, text="", **more):
+        best = {"Display": text, "Words": None}
+        return {"RecognitionStatus": status, "Offset": 10**7, "Duration": 10**7, "NBest": [best], **more}
+
+    results = [result("Success", "Hi.", SpeakerId="Guest-1"), result("NoMatch"), result("EndOfDictation")]
+    assert [(s.text, s.speaker, s.end) for s in read(results)["call"].segments] == [("Hi.", "Guest-1", 2)]
+    with pytest.raises(InputError, match="the job failed: 'Error'"):
+        read([*results, result("Error")])
+
+
+@pytest.mark.parametrize("wrapped", [False, True])
+def test_googles_batch_of_one_file(read, wrapped):
+    def batch(*names):
+        files = {name: {"transcript": replies.google_2(CALL, "plain")} for name in names}
+        response = {"results": files, "totalBilledDuration": "3s"}
+        return {"name": "1", "done": True, "response": response} if wrapped else response
+
+    assert read(batch("gs://b/a.wav"))["call"].text == " ".join(TURNS)
+    with pytest.raises(InputError, match="several recordings"):
+        read(batch("gs://b/a.wav", "gs://b/b.wav"))
+
+
+def test_ibms_speakers_stand_apart_from_its_words(read):
+    best = {"transcript": "hi yes ", "timestamps": [["hi", 0.5, 1], ["yes", 1, 2]]}
+    results = [{"final": False, "alternatives": [{"transcript": "high"}]}, {"final": True, "alternatives": [best]}]
+    labels = [{"from": 0.5, "to": 1, "speaker": 0}, {"from": 1, "to": 2, "speaker": 1}]
+    found = read({"result_index": 0, "results": results, "speaker_labels": labels})["call"]
+    assert [(s.text, s.speaker) for s in found.segments] == [("hi", "0"), ("yes", "1")]
+
+
+@pytest.mark.parametrize(
+    ("other", "is_copy"),
+    [
+        (lambda word: word._replace(start=word.start + 0.05), True),
+        (lambda word: word._replace(start=word.start + 40, end=word.end + 40), False),
+    ],
+)
+def test_a_channel_is_a_copy_only_if_its_words_come_at_the_same_time(read, other, is_copy):
+    number = [Said(text, n, n + 0.5, 0) for n, text in enumerate(["four", "one", "nine"] * 10)]
+    words = [*number, *(other(word)._replace(who=1) for word in number)]
+    found = read(replies.deepgram(words, "stereo"), Session("call", "x"))["call"]
+    assert len(found.text.split()) == (30 if is_copy else 60)
+
+
+def test_json_of_an_unknown_shape_is_not_called_a_failed_job(read):
+    with pytest.raises(InputError, match="has the keys") as refusal:
+        read({"status": "reviewed", "payload": [{"said": "hello"}]})
+    assert "again" not in str(refusal.value)

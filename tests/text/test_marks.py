@@ -1,8 +1,8 @@
 import pytest
 
+from tests.corpus.reading import read_hypotheses, read_references
 from tests.text.counting import errors, steps
 from werflow.core.session import Session, Turn
-from werflow.corpus.texts import read_hypotheses, read_references
 from werflow.text.marks import UNKNOWN_WORDS
 from werflow.text.verbatim import VerbatimNormalizer
 

@@ -9,6 +9,7 @@ from werflow.core.cell import Cell
 from werflow.core.errors import InputError, listed
 from werflow.report.gate.baseline import Baseline
 from werflow.report.gate.judging import Rules, judge
+from werflow.report.gate.migration import brought_up_to
 from werflow.report.gate.outcome import Outcome
 from werflow.report.gate.pairing import check_asked_again, check_comparable, how_scoring_differs, pair_cells
 from werflow.report.hypotheses import hypotheses_path
@@ -55,6 +56,7 @@ def compare(
     new_results = _results(new)
     stored, notes = new_results.score_file(), []
     after = Baseline.of(stored, new_results)
+    before = brought_up_to(before, after)
     check_comparable(before, after)
     pairs = pair_cells(before, after, pairs)
     check_asked_again(before, after, pairs)
@@ -87,7 +89,7 @@ def _results(source: Source) -> Results:
 def _rescored(old: Results | None, new: Results, stored: ScoreFile, difference: str) -> tuple[Baseline, ScoreFile]:
     """Both sides where possible, since the stored references lack their turns, which can change a count."""
     from werflow.api.normalizers import named_normalizer
-    from werflow.corpus.texts import read_hypotheses
+    from werflow.corpus.pairing import stored_transcripts
     from werflow.scoring.pipeline import score
 
     def refusal(cause: str) -> InputError:
@@ -111,7 +113,7 @@ def _rescored(old: Results | None, new: Results, stored: ScoreFile, difference: 
         if not all(path.is_file() for path in paths.values()):
             return None
         own = [session for session in sessions if session.id not in results.excluded_sessions]
-        cells = [Cell(name, None, read_hypotheses(path, own)) for name, path in paths.items()]
+        cells = [Cell(name, None, stored_transcripts(path, own)) for name, path in paths.items()]
         evaluation = Evaluation(results.name, own, cells, stored.normalizer, normalizer, Settings())
         return ScoreFile.of(evaluation, score(evaluation))
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from werflow.core.errors import InputError
 from werflow.core.files import write_text
-from werflow.corpus.texts import read_hypotheses
+from werflow.corpus.pairing import stored_transcripts
 from werflow.report import export
 from werflow.report.hypotheses import file_stem, hypotheses_path
 from werflow.report.publishing import publishing
@@ -27,7 +27,7 @@ def export_results(
     paths = {cell: hypotheses_path(results, cell) for cell in stored.counts}
     with publishing(out, form, paths.values()) as folder:
         for cell, path in paths.items():
-            transcripts, stem = read_hypotheses(path, sessions), file_stem(cell)
+            transcripts, stem = stored_transcripts(path, sessions), file_stem(cell)
             if transcripts.keys() != ends.keys():
                 raise InputError(f"{path} no longer has the sessions that were scored. Score again.")
             if form == "apptek":

@@ -9,6 +9,8 @@ from werflow.api.inputs import Given, Systems, Texts
 from werflow.api.normalizers import named_normalizer
 from werflow.core.errors import InputError
 from werflow.core.prices import as_prices
+from werflow.core.values import as_list
+from werflow.formats.options import ReadOptions
 from werflow.report.publishing import publishing
 from werflow.report.results import Results
 from werflow.report.writing import evaluate, write_results
@@ -37,7 +39,13 @@ def score(
     metadata: File = None,
     transcript_key: str | None = None,
     hypothesis_key: str | None = None,
+    format: str | Sequence[str] | None = None,
+    columns: Mapping[str, str] | None = None,
     speaker_labels: bool | None = None,
+    speakers: str | Sequence[str] = (),
+    heading: bool | None = None,
+    channels: str | Sequence[str] = (),
+    data_dir: File = None,
     measures: Sequence[Measure] = (),
     out: File = None,
     cores: int = 1,
@@ -61,18 +69,24 @@ def score(
         if isinstance(chosen, str):
             chosen = named_normalizer(chosen, config_dir, mappings=mappings, spellings=spellings)
         name = normalizer if isinstance(normalizer, str) else type(normalizer).__name__
-        table = Path(metadata).expanduser() if metadata else None
-        sessions = given.sessions(transcript_key=transcript_key, metadata=table, speaker_labels=speaker_labels)
+        told = [each.rpartition("=") for each in ([format] if isinstance(format, str) else format or ())]
+        reading = ReadOptions(
+            format=next((name for path, _, name in reversed(told) if not path), None),
+            config_dir=_path(config_dir),
+            transcript_key=transcript_key,
+            columns=columns or {},
+            speaker_labels=speaker_labels,
+            speakers=tuple(as_list(speakers)),
+            heading=heading,
+            data_dir=_path(data_dir),
+            channels=tuple(as_list(channels)),
+            metadata=_path(metadata),
+        )
+        by_path = {Path(path).expanduser().resolve(): name for path, _, name in told if path}
+        sessions, cells, accounts = given.read(reading, hypothesis_key, by_path)
         sessions = [session.spoken_in(language) for session in sessions]
         fields = group_by if isinstance(group_by, str | None) else ",".join(group_by)
-        settings = Settings(
-            fields,
-            resample_by,
-            Path(terms).expanduser() if terms else None,
-            seed,
-            margin=margin,
-            prices=as_prices(prices),
-        )
+        settings = Settings(fields, resample_by, _path(terms), seed, margin=margin, prices=as_prices(prices))
         config = asdict(settings) | {
             "terms": terms and str(terms),
             "transcript_key": transcript_key,
@@ -81,7 +95,7 @@ def score(
         return Evaluation(
             name=given.name,
             sessions=sessions,
-            cells=given.cells(sessions, hypothesis_key=hypothesis_key, speaker_labels=speaker_labels),
+            cells=cells,
             normalizer_name=name,
             normalizer=chosen,
             settings=settings,
@@ -92,6 +106,7 @@ def score(
             inputs=(*given.paths, *files),
             measures=tuple(measures),
             workers=cores,
+            set_aside={source: account.counts() for source, account in accounts.items()},
         )
 
     if out is None:
@@ -99,6 +114,10 @@ def score(
     folder = Path(out).expanduser()
     with publishing(folder, "score", [*given.paths, *files]) as staging:
         return write_results(evaluation(), staging, folder)
+
+
+def _path(path: File) -> Path | None:
+    return Path(path).expanduser() if path else None
 
 
 def load(folder: str | Path) -> Results:

@@ -15,6 +15,7 @@ from werflow.core.secrets import scrubbed
 COMMANDS = {
     "run": ("run", "Run the workflow: the demo, or your manifest"),
     "example": ("example", "Write made-up calls and transcripts to try the commands on"),
+    "read": ("read", "Show what werflow takes from a transcript, and what it leaves out"),
     "validate": ("validate", "Check a manifest and list every fault"),
     "import": ("import_", "Write a manifest from data in another form"),
     "align": ("align", "Add word times to a manifest"),

@@ -3,15 +3,17 @@
 import argparse
 import json
 import os
-from dataclasses import asdict
 
-from werflow.cli.import_ import add_source_flags, source_options
+from werflow.cli.source_flags import add_audio_flags, add_reading_flags, only_format
 from werflow.core.errors import InputError, listed
 
 VALUE_FLAGS = {
     "manifest": ("manifest", "Lhotse cuts, .jsonl or .jsonl.gz; without data, the demo runs"),
     "data_dir": ("data_dir", "where relative audio paths count from (default: the manifest's folder)"),
-    "transcript_key": ("transcript_key", "take the reference from this custom field of the supervisions"),
+    "transcript_key": (
+        "transcript_key",
+        "take the reference from this column, or this custom field",
+    ),
     "limit_to": ("limit_to", "use only the first N sessions"),
     "language": ("language", "the ISO 639 code of what is spoken (default: each session's own)"),
     "spellings": ("spellings", "a file of spellings that count as the same"),
@@ -43,7 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="[SOURCE] KEY=VALUE",
         help="your recordings, as a manifest or in any form that import reads; then settings, such as models=[a,b]",
     )
-    add_source_flags(parser)
+    add_reading_flags(parser)
+    add_audio_flags(parser)
 
 
 def parse(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
@@ -68,12 +71,11 @@ def _overrides(args: argparse.Namespace) -> list[str]:
 
 def _source_settings(args: argparse.Namespace) -> dict[str, object]:
     """The flags that `import` has too, as keys of the dataset."""
-    from werflow.corpus.importers.utterance import Options
-
-    usual = asdict(Options())
-    given = {key: value for key, value in asdict(source_options(args)).items() if value != usual[key]}
-    given |= {"format": args.format} if args.format else {}
-    given.pop("data_dir", None)
+    flags = argparse.ArgumentParser()
+    add_reading_flags(flags)
+    add_audio_flags(flags)
+    told: dict[str, object] = vars(args) | {"format": only_format(args), "columns": dict(args.columns) or []}
+    given = {key: told[key] for key, usual in vars(flags.parse_args([])).items() if told[key] != usual}
     return {f"dataset.{key}": value for key, value in json.loads(json.dumps(given, default=str)).items()}
 
 

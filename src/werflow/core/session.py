@@ -26,6 +26,8 @@ class Turn:
     speaker: str | None = None
     role: str | None = None
     """Such as agent or customer."""
+    facts: tuple[tuple[str, str], ...] = ()
+    """The speaker's metadata, where the session's speakers differ in it."""
 
 
 @dataclass(frozen=True, slots=True)

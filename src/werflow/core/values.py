@@ -14,16 +14,6 @@ TOLERANCE = 0.5
 CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}):([0-5]\d(?:[.,]\d*)?)(?(1)(?:[:;]\d\d(?:[.,]\d+)?)?)")
 """Frames, as in `00:01:15:12`, are left out."""
 
-ROLES = (
-    "agent|customer|caller|callee|client|operator|advis[eo]r|rep|representative|ivr|bot|assistant|user|supervisor"
-    "|doctor|clinician|nurse|patient|therapist|interviewer|interviewee|respondent|moderator|participant|host|guest"
-    "|agente|cliente|asesora?|operadora?|atendente|operatore|kunde|kundin|berater(?:in)?|anrufer(?:in)?"
-    "|conseiller|conseillère|appelante?|客服|客户|客戶|坐席|オペレーター|顧客|상담원|고객"
-)
-ROLE_LABEL = re.compile(
-    rf"({ROLES})(?:[ _-]?\d\d?|[ _][a-z])?|.*(?:[(\[/]| [-–|] )({ROLES})[)\]]?|({ROLES})(?: [(\[]|/| [-–|] ).*"
-)
-
 
 def as_text(value: object) -> str | None:
     """A string, or a number that JSON gave in place of one."""
@@ -48,12 +38,6 @@ def spelling_key(label: str) -> str:
 def as_name(value: object) -> str | None:
     """An id or a label. An accented letter has two encodings, and macOS prefers the other one."""
     return unicodedata.normalize("NFC", as_text(value) or "") or None
-
-
-def role_of(speaker: str | None) -> str | None:
-    """`agent` for the labels `AGENT`, `Agent 2`, `Agent (Sam)` and `Sam - agent`."""
-    found = ROLE_LABEL.fullmatch(spelling_key(speaker)) if speaker else None
-    return found[found.lastindex or 0] if found else None
 
 
 def as_seconds(value: object) -> float | None:

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 
 from werflow.core.faults import shown
 from werflow.core.session import Session
-from werflow.core.values import spelling_key
+from werflow.core.wording import tallied
+from werflow.formats.options import Account
 
 
-def describe(sessions: Sequence[Session]) -> str:
+def describe(sessions: Sequence[Session], account: Account | None = None) -> str:
     seconds = sum(session.recording.duration for session in sessions if session.recording)
     turns = [turn for session in sessions for turn in session.turns]
-    fields = Counter(key for session in sessions for key in session.metadata)
+    fields = Counter(
+        key for s in sessions for key in {*s.metadata, *(key for turn in s.turns for key, _ in turn.facts)}
+    )
     metadata = [
         (key if key.isprintable() else shown(key)) + ("" if count == len(sessions) else f" (in {count:,})")
         for key, count in sorted(fields.items())
@@ -29,20 +32,9 @@ def describe(sessions: Sequence[Session]) -> str:
         "word times": f"in {timed:,} of the sessions" if timed else "none",
         "metadata": ", ".join(metadata) or "none",
     }
-    if variants := _variants(sessions):
-        rows["check"] = "; ".join(variants[:5])
+    if account and account.set_aside:
+        rows["set aside"] = tallied(account.counts())
     return "\n".join(f"  {label:<11} {value}" for label, value in rows.items())
-
-
-def _variants(sessions: Sequence[Session]) -> list[str]:
-    """Labels that look like one group, but would be reported as two."""
-    first: dict[tuple[str, str], str] = {}
-    labels = dict.fromkeys(item for session in sessions for item in session.metadata.items())
-    return [
-        f"{shown(key)} is both {shown(other)} and {shown(label)}"
-        for key, label in labels
-        if (other := first.setdefault((key, spelling_key(label)), label)) != label
-    ]
 
 
 def _length(seconds: float) -> str:

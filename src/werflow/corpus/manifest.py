@@ -1,22 +1,53 @@
 """Reading and validating a manifest of Lhotse cuts."""
 
+import shlex
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
 from werflow.core.errors import InputError
 from werflow.core.faults import Faults, Place, shown
-from werflow.core.paths import data_folder
+from werflow.core.paths import data_folder, is_file
 from werflow.core.session import Recording, Session
-from werflow.core.values import as_name, join_texts
+from werflow.core.values import TOLERANCE, as_name, join_texts
 from werflow.corpus.cuts.audio import cut_recording
-from werflow.corpus.cuts.reference import cut_metadata, cut_turns, transcripts
+from werflow.corpus.cuts.reference import cut_reference, transcripts
 from werflow.corpus.cuts.schema import Cut, parse_cut
-from werflow.corpus.forms import advice, detect_form
-from werflow.formats.reading.json_rows import Row, read_json_rows
-from werflow.formats.reading.records import is_json
+from werflow.formats.entry import File
+from werflow.formats.json_file import lhotse_half
+from werflow.formats.rows import Row, is_json, read_json_rows
+from werflow.formats.suffixes import JSON, format_suffix, is_audio
+
+
+def is_manifest(path: Path) -> bool:
+    """Whether it holds Lhotse cuts."""
+    return any(row.keys() & {"supervisions", "tracks"} or isinstance(row.get("recording"), dict) for row in _top(path))
+
+
+def _top(path: Path) -> list[dict[str, Any]]:
+    with suppress(InputError):  # Whatever reads the file reports it.
+        if (
+            is_file(path)
+            and not is_audio(path)
+            and format_suffix(path) != ".docx"
+            and is_json(File(path, Faults(path)))
+        ):
+            return [row for _, row in islice(read_json_rows(path, Faults(path)), 5)]
+    return []
+
+
+def are_sessions(path: Path) -> bool:
+    """Whether each cut is one channel of a whole recording, and not a part."""
+    with suppress(InputError, KeyError, TypeError):
+        return all(
+            cut.get("type") != "MultiCut" and abs(cut["duration"] - cut["recording"]["duration"]) <= TOLERANCE
+            for _, cut in read_json_rows(path, Faults(path))
+        )
+    return False
 
 
 def read_manifest(
@@ -31,18 +62,22 @@ def read_manifest(
     folder = data_folder(path, data_dir)
     if limit_to is not None and limit_to < 1:
         raise InputError(f"limit_to is {limit_to}, but it must be at least 1.")
-    if (form := detect_form(path)) not in ("cuts", None):
-        raise InputError(advice(path, str(form)))
-    if not is_json(path):
-        raise InputError(f"{path} is not a manifest, which has a JSON object on each line. See: werflow import --help")
+    if not path.exists():
+        raise InputError(f"There is no file {path}.")
+    if not is_manifest(path) and (_top(path) or format_suffix(path) not in JSON):
+        command = shlex.join(["werflow", "import", str(path), "--out", "cuts.jsonl"])
+        half = next((lhotse_half(row, needs_audio=True) for row in _top(path)), None)
+        raise InputError(
+            f"{path} {half or 'is not a manifest of Lhotse cuts. Make one with:'}" + f"\n  {command}" * (not half)
+        )
     if check_audio and not folder.is_dir():
         raise InputError(f"data_dir is {folder}, which is not a folder.")
     return _read(path, transcript_key, limit_to, lambda cut, place: cut_recording(cut, place, folder, check_audio))
 
 
-def read_manifest_texts(path: Path, transcript_key: str | None = None) -> list[Session]:
+def read_manifest_texts(path: Path, data_dir: Path | None = None, transcript_key: str | None = None) -> list[Session]:
     """The sessions for scoring alone. One whose audio could not be used has no recording, which is no fault."""
-    folder = data_folder(path, None)
+    folder = data_folder(path, data_dir)
 
     def recording_if_usable(cut: Cut, _: Place) -> Recording | None:
         ignored = Faults(path)
@@ -73,10 +108,10 @@ def _read(
                 place.is_first(session_id, seen)
             if cut := parse_cut(fields, place):
                 recording = recording_of(cut, place)
-                turns = cut_turns(cut, place, transcript_key)
+                metadata, turns = cut_reference(cut, place, transcript_key)
                 text = join_texts(turn.text for turn in turns)
                 place.check_length(text, "supervisions")
-                sessions.append(Session(session_id or "", text, cut_metadata(cut, transcript_key), recording, turns))
+                sessions.append(Session(session_id or "", text, metadata, recording, turns))
     if not sessions:
         raise InputError(f"{path} has no sessions.")
     if not any(session.turns for session in sessions):

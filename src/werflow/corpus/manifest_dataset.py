@@ -13,7 +13,7 @@ from werflow.core.session import Session
 from werflow.core.values import as_name, as_seconds
 from werflow.corpus.dataset import Dataset, Survey
 from werflow.corpus.manifest import read_manifest, rows_in_use
-from werflow.formats.reading.lines import bare_name
+from werflow.formats.suffixes import bare_name
 
 
 class ManifestDataset(Dataset):
@@ -35,7 +35,7 @@ class ManifestDataset(Dataset):
                 match fields:
                     case {"recording": {"sources": [{"type": "file", "source": str(source)}]}} if "\0" not in source:
                         sources[source] = None
-        name = re.sub(r"[^\w.-]+", "_", f"{manifest.parent.name}-{bare_name(manifest)}")[-60:].strip("._-")
+        name = re.sub(r"[^\w.-]+", "_", f"{manifest.parent.name}-{bare_name(manifest.name)}")[-60:].strip("._-")
         files = (manifest, *(locate(source, folder) for source in sources))
         return Survey(name or "manifest", str(manifest), files, frozenset(members))
 

@@ -42,6 +42,9 @@ def _cut(session: Session, folder: Path) -> dict[str, Any]:
     info = probe(audio, recording.duration)
     channels = list(range(info.channels))
     source = audio.relative_to(folder) if audio.is_relative_to(folder) else audio
+    if "speaker" not in session.metadata and len({turn.speaker for turn in turns}) == 1:
+        # A manifest would make the only label a speaker's id, and `Speaker 1` of all calls one person.
+        turns = tuple(replace(turn, speaker=None) for turn in turns)
     # The transcript may call `Speaker 1` whom a table of metadata names.
     is_named = all(turn.speaker in (None, session.metadata.get("speaker")) for turn in turns)
     in_turns = SUPERVISION_FIELDS if is_named else SUPERVISION_FIELDS[1:]
@@ -66,6 +69,7 @@ def _cut(session: Session, folder: Path) -> dict[str, Any]:
 
 def _supervision(session: Session, channel: int, index: int, turn: Turn) -> dict[str, Any]:
     words = [[word.text, word.start, round(word.end - word.start, 8)] for word in turn.words]
+    custom = dict(turn.facts) | ({"role": turn.role} if turn.role not in (None, session.metadata.get("role")) else {})
     return {
         "id": f"{session.id}-{index:03d}",
         "recording_id": session.id,
@@ -75,6 +79,6 @@ def _supervision(session: Session, channel: int, index: int, turn: Turn) -> dict
         "text": turn.text,
         **{key: session.metadata[key] for key in SUPERVISION_FIELDS if key in session.metadata},
         **({"speaker": turn.speaker} if turn.speaker else {}),
-        **({"custom": {"role": turn.role}} if turn.role not in (None, session.metadata.get("role")) else {}),
+        **({"custom": custom} if custom else {}),
         **({"alignment": {"word": words}} if words else {}),
     }

@@ -18,7 +18,7 @@ from werflow.core.paths import absolute
 from werflow.core.prices import as_prices
 from werflow.core.secrets import remember
 from werflow.core.validation import validated
-from werflow.corpus.forms import detect_form
+from werflow.corpus.manifest import is_manifest
 from werflow.experiment.members import GRID, changed_members, composed, names_in, with_members
 from werflow.experiment.named_models import NamedModel, name_models
 from werflow.experiment.options import Options
@@ -92,7 +92,7 @@ def _choose_dataset(request: Request, source: str) -> None:
         raise InputError(f"Both {source} and a manifest are given. Leave one out.")
     if not (path := absolute(source.replace(r"\${", "${"))).exists():
         raise InputError(f"There is no file or folder {source}. A setting is written KEY=VALUE.")
-    if not path.is_dir() and detect_form(path) == "cuts":
+    if is_manifest(path):
         request.values["manifest"] = request.values.pop("source")
     else:
         request.choices.setdefault("dataset", "source")

@@ -95,5 +95,7 @@ def with_members(
     for key in PATH_KEYS:
         if isinstance(path := config[key], str):
             config[key] = as_typed(str(absolute(path)))
+    if request.config_dir and "config_dir" in config.dataset:
+        config.dataset.config_dir = as_typed(str(request.config_dir))
     config.transcripts = [as_typed(str(absolute(str(path)))) for path in as_list(config.transcripts) or ()]
     return config

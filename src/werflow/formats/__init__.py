@@ -1,1 +1,1 @@
-"""One module for each format of transcripts. It has `fits(file)` and `read(file)`, and is listed in `detect`."""
+"""From one file to entries: who said what and when. `catalogue` tells the formats apart."""

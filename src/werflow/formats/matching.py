@@ -2,23 +2,40 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import TypeVar
 from urllib.parse import unquote
 
 from werflow.core.paths import AUDIO_SUFFIXES
 from werflow.core.session import Session
 from werflow.core.values import as_name
-from werflow.formats.track import side_index, side_letter, side_names
+from werflow.formats.replies import side_letter
 
 T = TypeVar("T")
 Parts = tuple[str, ...]
+Index = dict[Parts, dict[str, None]]
 
 DEEPEST = 32
 SIDE = re.compile(r"(.+?)[-_. ]+(?:(?:ch|channel|side)[-_ ]?)?[^\W_]+")
 """`call-agent`, `call_left`, `call.ch_1`."""
+SIDE_WORDS = {"l": 0, "left": 0, "r": 1, "right": 1}
+
+
+def channel_index(label: str | None, among: Collection[str | None] = ()) -> int | None:
+    """The channel's place in its file, if the label tells. Numbers count from 0, unless `among` has 2 and no 0."""
+    label = (label or "").casefold().removesuffix(".0")
+    if label.isdecimal():
+        return int(label) - ("2" in among and "0" not in among)
+    return SIDE_WORDS.get(label, ord(label) - ord("a") if re.fullmatch("[a-h]", label) else None)
+
+
+def channel_indexes(sides: list[Session]) -> list[int | None]:
+    labels = [side.metadata.get("channel") for side in sides]
+    return [
+        side.recording.channel if side.recording and side.recording.channels > 1 else channel_index(label, labels)
+        for side, label in zip(sides, labels, strict=True)
+    ]
 
 
 class Names:
@@ -26,6 +43,7 @@ class Names:
 
     def __init__(self, sessions: Iterable[Session]) -> None:
         self.sessions = {session.id: session for session in sessions}
+        self._indexes: dict[bool, tuple[Index, Index]] = {}
 
     def fitting(self, name: str) -> list[Session]:
         """`audio/call.wav` means the sessions whose id or audio path ends like that, or else the session `call`.
@@ -35,19 +53,16 @@ class Names:
         for spelling in (name, unquote(name)):  # Exported ids have %20 for a space.
             if spelling in self.sessions:
                 return [self.sessions[spelling]]
-        # sclite ignores letter case.
-        for fold in (False, True):
-            parts = _parts(name.casefold() if fold else name)
-            whole, endings = self._indexes[fold]
-            if ids := endings.get(parts) or next(
-                (whole[ending] for ending in _endings(parts) if ending in whole), None
-            ):
+        for fold in (False, True):  # sclite ignores letter case.
+            parts = name_parts(name.casefold() if fold else name)
+            whole, endings = self._index(fold)
+            if ids := endings.get(parts) or next(filter(None, map(whole.get, _endings(parts))), None):
                 return [self.sessions[key] for key in ids]
         return []
 
     def sides(self, name: str) -> list[Session]:
         """The sessions of the recording or the call `name`."""
-        return self.fitting(name) or self._calls.get(_parts(name)[-1], [])
+        return self.fitting(name) or next(filter(None, map(self._calls.get, _endings(name_parts(name)))), [])
 
     def meant(self, names: Iterable[str]) -> dict[str, str]:
         """For each name, the id of the one session that it can mean and no other name does. Or else the name."""
@@ -59,27 +74,35 @@ class Names:
         claims = Counter(ids.values())
         return {name: ids[name] if claims[ids.get(name, "")] == 1 else name for name in given}
 
-    @cached_property
-    def _indexes(self) -> list[tuple[dict[Parts, dict[str, None]], ...]]:
-        indexes: list[tuple[dict[Parts, dict[str, None]], ...]] = []
-        for fold in (str, str.casefold):
-            whole: dict[Parts, dict[str, None]] = defaultdict(dict)
-            endings: dict[Parts, dict[str, None]] = defaultdict(dict)
+    def _index(self, fold: bool) -> tuple[Index, Index]:
+        if fold not in self._indexes:
+            whole, endings = self._indexes[fold] = defaultdict(dict), defaultdict(dict)
             for session in self.sessions.values():
-                whole[_parts(fold(session.id))][session.id] = None
-                for name in _names(session):
-                    for ending in _endings(tuple(map(fold, name))):
-                        endings[ending][session.id] = None
-            indexes.append((whole, endings))
-        return indexes
+                names = [name_parts(name.casefold() if fold else name) for name in self._names(session)]
+                whole[names[0]][session.id] = None
+                for ending in (ending for name in names for ending in _endings(name)):
+                    endings[ending][session.id] = None
+        return self._indexes[fold]
+
+    def _names(self, session: Session) -> Iterator[str]:
+        yield session.id
+        if session.recording is not None:
+            yield str(session.recording.path)
+            yield f"{session.recording.path.with_suffix('')}-{side_letter(session.recording.channel)}"
+        elif "channel" in session.metadata and (call := session.metadata.get("call")):
+            labels = [side.metadata.get("channel") for side in self._calls[name_parts(call)][:8]]
+            if (index := channel_index(session.metadata["channel"], labels)) is not None:
+                yield f"{call}-{side_letter(index)}"
 
     @cached_property
-    def _calls(self) -> dict[str, list[Session]]:
+    def _calls(self) -> dict[Parts, list[Session]]:
         calls = defaultdict(list)
         for session in self.sessions.values():
-            side = SIDE.fullmatch(_parts(session.id)[-1])
-            for call in {_parts(session.metadata.get("call", ""))[-1], side[1] if side else ""} - {""}:
-                calls[call].append(session)
+            *folders, last = name_parts(session.id)
+            named = [(*folders, side[1])] if (side := SIDE.fullmatch(last)) else []
+            named += [name_parts(call)] if (call := session.metadata.get("call")) else []
+            for ending in {ending for name in named for ending in _endings(name)}:
+                calls[ending].append(session)
         return calls
 
 
@@ -94,28 +117,11 @@ def by_session_id(named: Mapping[str, T], sessions: Iterable[Session]) -> dict[s
     return {meant[key]: value for key, value in named.items()}
 
 
-def channel_indexes(sides: list[Session]) -> list[int | None]:
-    """Each side's place in its recording, if the references tell."""
-    names = side_names({side.metadata.get("channel", "") for side in sides})
-    return [
-        side.recording.channel
-        if side.recording and side.recording.channels > 1
-        else side_index(names[side.metadata.get("channel", "")])
-        for side in sides
-    ]
-
-
-def _names(session: Session) -> Iterator[Parts]:
-    yield _parts(session.id)
-    if session.recording is not None:
-        audio = _parts(str(session.recording.path))
-        yield audio
-        yield (*audio[:-1], f"{audio[-1]}-{side_letter(session.recording.channel)}")
-
-
-def _parts(name: str) -> Parts:
-    path = PurePosixPath((as_name(name) or "").replace("\\", "/"))
-    return (*path.parts[-DEEPEST:-1], path.stem if path.suffix.lower() in AUDIO_SUFFIXES else path.name)
+def name_parts(name: str) -> Parts:
+    """The folders, and the file's name without an audio suffix."""
+    parts = [part for part in (as_name(name) or "").replace("\\", "/").split("/") if part not in ("", ".")] or [""]
+    stem, _, suffix = parts[-1].rpartition(".")
+    return (*parts[-DEEPEST:-1], stem if stem and f".{suffix.lower()}" in AUDIO_SUFFIXES else parts[-1])
 
 
 def _endings(name: Parts) -> list[Parts]:

@@ -4,15 +4,13 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel
 
 from werflow.core.session import Word
 from werflow.core.transcript import Segment
-
-Channels = dict[int, tuple[Segment, ...]]
-"""The segments of each channel, counting from 0."""
 
 PAUSE = 1.0
 """Seconds of silence that end a segment."""
@@ -40,13 +38,26 @@ def spelled_as(text: str, words: Sequence[Heard]) -> list[Heard]:
     if written == [word.text for word in words] or not written or HAS_UNSPACED.search(text):
         return list(words)
     found: list[Heard] = []
-    for step in Levenshtein.opcodes([bare(word.text) for word in words], list(map(bare, written)), score_hint=32):
-        heard, texts = words[step.src_start : step.src_end], written[step.dest_start : step.dest_end]
-        if len(heard) == len(texts):
-            found += [Heard(text, *word[1:]) for text, word in zip(texts, heard, strict=True)]
-        else:
-            found += [Heard(text, speaker=words[max(step.src_start - 1, 0)].speaker) for text in texts]
+    done = 0
+    for block in Indel.editops([bare(word.text) for word in words], list(map(bare, written))).as_matching_blocks():
+        found += _spread(written[len(found) : block.b], words[done : block.a], words[max(done - 1, 0)].speaker)
+        done = block.a + block.size
+        found += _spread(written[block.b : block.b + block.size], words[block.a : done], None)
     return found
+
+
+def _spread(texts: list[str], heard: Sequence[Heard], speaker: str | None) -> list[Heard]:
+    """`8146` lasts as long as `eight one four six`."""
+    if not heard:
+        return [Heard(text, speaker=speaker) for text in texts]
+    edges = [len(heard) * index // len(texts) for index in range(len(texts))]
+    spans = ((heard[first], heard[max(after - 1, first)]) for first, after in pairwise([*edges, len(heard)]))
+    return [Heard(text, first.start, last.end, first.speaker) for text, (first, last) in zip(texts, spans, strict=True)]
+
+
+def grows(before: str, after: str) -> bool:
+    """As a partial result does."""
+    return 0 < len(before) < len(after) and bare(after[: len(before)]) == bare(before)
 
 
 @lru_cache(2**16)
@@ -55,12 +66,7 @@ def bare(text: str) -> str:
     return "".join(filter(str.isalnum, text)).casefold()
 
 
-def attach(words: list[Heard], punctuation: str) -> None:
-    if words:
-        words[-1] = words[-1]._replace(text=words[-1].text + punctuation)
-
-
-def in_segments(channels: Mapping[int, Sequence[Heard]]) -> Channels:
+def in_segments(channels: Mapping[str, Sequence[Heard]]) -> dict[str, tuple[Segment, ...]]:
     """Cut where the speaker changes, at a pause, and where another channel answers.
 
     All channels' segments, in the order of their starts, are then the dialogue as a transcriber would write it.
@@ -76,7 +82,7 @@ def in_segments(channels: Mapping[int, Sequence[Heard]]) -> Channels:
 
 def _placed(words: Sequence[Heard]) -> Iterator[tuple[Word, str | None]]:
     """A word without times takes the end of the word before it."""
-    reached = next((word.start for word in words if word.start is not None), 0.0)
+    reached = next((word.start or 0.0 for word in words if word.start is not None or word.end), 0.0)
     for text, start, end, speaker in words:
         if text := text.strip():
             start = reached if start is None else start

@@ -6,7 +6,7 @@ from urllib.parse import SplitResult
 
 from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError
 
-from werflow.formats.vendors.reply import ReplyError, refuse_failure
+from werflow.formats.replies import failure
 from werflow.recognition.base import Batch, Clip, Recognition, language_for
 from werflow.recognition.concurrent import concurrently, wav_bytes
 from werflow.recognition.remote import RemoteRecognizer
@@ -72,10 +72,9 @@ class OpenAI(RemoteRecognizer):
         reply = await http.request("POST", data=self._fields(), files={"file": ("audio.wav", wav, "audio/wav")})
         try:
             transcription = Transcription.model_validate_json(reply)
-            refuse_failure(transcription.model_extra or {})
         except ValidationError:
             raise Failure(f"its reply is not JSON with a `text`: {reply}", transient=False) from None
-        except ReplyError:
-            raise Failure(f"it reported an error: {reply}", transient=False) from None
+        if failure(transcription.model_extra or {}):
+            raise Failure(f"it reported an error: {reply}", transient=False)
         text = http.server.hide_in_speech(transcription.text.strip())
         return Recognition(text, reply=http.server.hide(reply) if self.vendor else None)

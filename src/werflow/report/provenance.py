@@ -10,7 +10,7 @@ from typing import Any
 from werflow.core.files import hash_file
 from werflow.core.hardware import describe_machine
 from werflow.core.secrets import without_secrets
-from werflow.corpus.texts import source_files
+from werflow.corpus.reader import source_files
 from werflow.scoring.evaluation import Evaluation
 
 FORMAT = 1

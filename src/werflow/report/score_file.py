@@ -80,7 +80,7 @@ class ScoreFile(Versioned):
                     recording=files[session.recording.path] if session.recording else None,
                     normalized_sha256=scores.digests[session.id],
                     speakers=list(
-                        dict.fromkeys(Speaker(t.speaker, t.role) for t in session.turns if t.speaker or t.role)
+                        dict.fromkeys(Speaker(t.speaker, t.role, t.facts) for t in session.turns if t.speaker or t.role)
                     ),
                 )
                 for session in evaluation.sessions

@@ -9,6 +9,8 @@ from werflow.core.session import Session
 from werflow.scoring.measures.base import Measure
 from werflow.text.base import Normalizer
 
+REFERENCES = "the references"
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -50,6 +52,8 @@ class Evaluation:
     """Sessions that failed in some cell, and that `on_failure=exclude` took out of `sessions`."""
     scored_as_empty: dict[str, list[str]] = field(default_factory=dict)
     """By cell, the failed sessions to which `on_failure=empty` gave no text."""
+    set_aside: dict[str, dict[str, int]] = field(default_factory=dict)
+    """For `REFERENCES` and each cell that was read from files, how much of each kind the reader took out."""
 
     def unreferenced(self, cell: Cell) -> list[str]:
         """The ids of a cell's transcripts that have no reference."""

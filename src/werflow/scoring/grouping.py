@@ -21,7 +21,13 @@ def fields(sessions: Sequence[Session]) -> list[str]:
 def turn_fields(sessions: Sequence[Session]) -> list[str]:
     """The fields that turns have, by which the words of one session can be divided."""
     turns = [turn for session in sessions for turn in session.turns]
-    return [name for name in (ROLE, SPEAKER) if any(getattr(turn, name) for turn in turns)]
+    facts = sorted(speakers_fields(sessions) - {ROLE, SPEAKER})
+    return [name for name in (ROLE, SPEAKER) if any(getattr(turn, name) for turn in turns)] + facts
+
+
+def speakers_fields(sessions: Sequence[Session]) -> set[str]:
+    """Those whose groups are made of speakers, rather than of whole sessions."""
+    return {ROLE, SPEAKER, *(key for session in sessions for turn in session.turns for key, _ in turn.facts)}
 
 
 def check_fields(sessions: Sequence[Session], settings: Settings) -> None:
@@ -38,7 +44,8 @@ def check_fields(sessions: Sequence[Session], settings: Settings) -> None:
 
 def group_field(sessions: Sequence[Session], settings: Settings) -> str | None:
     """The field whose groups the mean of groups is taken over."""
-    return next(iter(as_list(settings.group_by or "")), "accent" if "accent" in fields(sessions) else None)
+    has_accents = any("accent" in session.metadata for session in sessions) or "accent" in speakers_fields(sessions)
+    return next(iter(as_list(settings.group_by or "")), "accent" if has_accents else None)
 
 
 def group_fields(sessions: Sequence[Session], settings: Settings) -> list[str]:

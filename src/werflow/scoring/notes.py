@@ -1,12 +1,15 @@
 """What to know about the cells before trusting their figures."""
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from werflow.core.cell import Cell
 from werflow.core.errors import listed
-from werflow.core.wording import counted
-from werflow.scoring.evaluation import Evaluation
+from werflow.core.wording import counted, tallied
+from werflow.scoring.evaluation import REFERENCES, Evaluation
 from werflow.scoring.results import CellResult
+from werflow.text.marks import uncounted
 
 NEARLY_FULL_LOAD = 0.8
 
@@ -20,6 +23,22 @@ def notes(evaluation: Evaluation, results: list[CellResult]) -> list[str]:
     return [
         f"{'Every system' if len(ids) == len(results) > 1 else ', '.join(ids)}: {note}" for note, ids in cells.items()
     ]
+
+
+def set_aside(evaluation: Evaluation) -> dict[str, dict[str, int]]:
+    """What the reader took out, and the words in the references' brackets that the normaliser does not count."""
+    read = cache(evaluation.normalizer.reading)
+    words = sum(
+        len(mark.split()) for each in evaluation.sessions for _, mark in uncounted(each.text, read, "reference")
+    )
+    found = {source: Counter(evaluation.set_aside.get(source)) for source in (REFERENCES, *evaluation.set_aside)}
+    found[REFERENCES]["bracketed word"] = words
+    return {source: dict(+counts) for source, counts in found.items() if counts.total()}
+
+
+def set_aside_note(counts: dict[str, dict[str, int]]) -> list[str]:
+    parts = "; ".join(f"in {source}, {tallied(own)}" for source, own in counts.items())
+    return [f"Set aside as not speech: {parts}. `werflow read FILE` lists them."] if counts else []
 
 
 def _of_text(evaluation: Evaluation, cell: Cell, result: CellResult) -> Iterator[str]:

@@ -18,6 +18,7 @@ from werflow.scoring.reference import Reference, Speaker
 from werflow.scoring.scores import Scores
 from werflow.scoring.terms import TermList
 from werflow.text.base import Normalizer
+from werflow.text.marks import optional_words
 
 
 class Examiner(Protocol):
@@ -54,8 +55,9 @@ class _Scorer:
         normalizer = self.normalizers[position]
         reference = Reference(session, normalizer, self.terms.under(normalizer), evaluation.settings)
         cells = [Aligned(reference, cell) for cell in evaluation.cells]
+        optional = optional_words(reference.reading) if "[" in session.text else []
         return (
-            hashlib.sha256(" ".join(reference.words).encode()).hexdigest(),
+            hashlib.sha256(" ".join([*reference.words, *optional]).encode()).hexdigest(),
             list(map(_count, cells, self.measures)),
             [examiner.examine(reference, cells) for examiner in self.examiners],
         )

@@ -18,6 +18,7 @@ from werflow.text.reading import Reading
 class Speaker(NamedTuple):
     name: str | None
     role: str | None
+    facts: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Reference:
     @cached_property
     def word_speakers(self) -> list[Speaker]:
         """Empty unless the session has several speakers."""
-        speakers = [Speaker(turn.speaker, turn.role) for turn in self.session.turns]
+        speakers = [Speaker(turn.speaker, turn.role, turn.facts) for turn in self.session.turns]
         return [speakers[turn] for turn in self.word_turns] if len(set(speakers)) > 1 else []
 
     @cached_property

@@ -184,6 +184,7 @@ class Summary(Versioned):
     latency_bound: float
     note: str | None
     notes: list[str]
+    set_aside: dict[str, dict[str, int]] = {}
     excluded_sessions: list[str] = []
     cells: list[CellResult]
     comparisons: list[Comparison]

@@ -58,4 +58,4 @@ def _part(session: Session, speaker: Speaker | None, number: int) -> Session:
         return replace(session, metadata=own | session.metadata)
     # `Speaker 1` is somebody else in each call, and a name may be too.
     own = {SPEAKER: f"{session.id}: {speaker.name or speaker.role or 'unnamed'}", ROLE: speaker.role or ""}
-    return Session(f"{session.id}\0{number}", "", session.metadata | own)
+    return Session(f"{session.id}\0{number}", "", session.metadata | dict(speaker.facts) | own)

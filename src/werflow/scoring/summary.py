@@ -8,7 +8,7 @@ from werflow.scoring.evaluation import Evaluation
 from werflow.scoring.latency import figures
 from werflow.scoring.measures import built_in
 from werflow.scoring.measures.base import Entity, Tally
-from werflow.scoring.notes import notes
+from werflow.scoring.notes import notes, set_aside, set_aside_note
 from werflow.scoring.results import CellResult, EntityCount, Statistics, Summary
 from werflow.scoring.scores import Scores
 from werflow.scoring.statistics.comparing import compare_cells, disagreements
@@ -34,6 +34,7 @@ def summarize(evaluation: Evaluation, scores: Scores) -> Summary:
                 cell.more_groups[field] = grouped
     comparisons = [row for scale in scores.scales for row in compare_cells(sample, scale, cells)]
     cells = [_completed(*pair, evaluation, scores) for pair in zip(cells, evaluation.cells, strict=True)]
+    aside = set_aside(evaluation)
     return Summary(
         name=evaluation.name,
         normalizer=evaluation.normalizer_name,
@@ -53,7 +54,8 @@ def summarize(evaluation: Evaluation, scores: Scores) -> Summary:
         ),
         latency_bound=settings.latency_bound,
         note=evaluation.note,
-        notes=sample_notes(sample, cells[0]) + notes(evaluation, cells),
+        notes=[*sample_notes(sample, cells[0]), *notes(evaluation, cells), *set_aside_note(aside)],
+        set_aside=aside,
         excluded_sessions=list(evaluation.excluded),
         cells=cells,
         comparisons=comparisons,

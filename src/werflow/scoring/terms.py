@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from werflow.core.errors import InputError
-from werflow.formats.reading.lines import filled_lines
+from werflow.formats.lines import filled_lines
 from werflow.text.base import Normalizer
 from werflow.text.reading import Reading, Words
 from werflow.text.spacing import letters

@@ -1,5 +1,6 @@
 """What every normaliser offers."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import partial
@@ -18,6 +19,8 @@ DERIVED = ("words", "reading", "steps")
 class Normalizer(Component):
     version: ClassVar[int] = 1
     """Raised whenever the same texts can give other counts."""
+    marks: ClassVar[dict[str, re.Pattern[str]]] = NIST_MARKS
+    """For each side, the marks that it honours."""
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         """A class that overrides only `words` has the last say in the `reading` and `steps` that it inherits."""
@@ -42,7 +45,7 @@ class Normalizer(Component):
 
     def reading(self, text: str, side: Side) -> Reading:
         """The words, with all other ways to read them."""
-        return read_marked(text, side, NIST_MARKS, lambda speech: Reading(self.words(speech, side)))
+        return read_marked(text, side, self.marks, lambda speech: Reading(self.words(speech, side)))
 
     def reference(self, session: Session) -> Reading:
         """The reading of a session's reference, in which the turns' times bound what an unknown span may hide."""

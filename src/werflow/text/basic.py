@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from werflow.text.base import Normalizer, Side
+from werflow.text.marks import BASIC_MARKS
 from werflow.text.markup import without_markup
 
 if TYPE_CHECKING:
@@ -39,6 +40,9 @@ def plain_words(text: str, split_unspaced: bool = True) -> list[str]:
 
 
 class BasicNormalizer(Normalizer):
+    version = 2
+    marks = BASIC_MARKS
+
     split_unspaced: bool = True
     """Count each character of Chinese, Japanese, Thai, Lao, Khmer and Burmese as a word."""
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from werflow.core.session import Turn
-from werflow.text.markup import BRACKETS, is_markup
+from werflow.text.markup import BRACKETS, SQUARE, is_event, is_markup
 from werflow.text.reading import Alternative, Form, Reading, Side
 
 UNKNOWN_WORDS = 25
@@ -36,7 +36,10 @@ OPTIONAL = re.compile(r"\(-?[^\W\d]+(?:['-][^\W\d]+)*-?\)")
 
 NIST_MARKS = {"reference": re.compile(f"{CHOICE}|{IGNORED}"), "hypothesis": re.compile(CHOICE)}
 """These are never speech, under any normaliser."""
+BASIC_MARKS = NIST_MARKS | {"reference": re.compile(f"{CHOICE}|{IGNORED}|(?P<no_span>{SQUARE})")}
 ALL_MARKS = NIST_MARKS | {"reference": re.compile(f"{CHOICE}|{IGNORED}|{EMPTY_BRACKETS}|{MASK}|{BRACKETS}")}
+
+BRACKETED_WORDS = "words in square brackets"
 
 Read = Callable[[str], Reading]
 
@@ -57,7 +60,10 @@ def _meaning(found: re.Match[str], read: Read) -> Reading | None:
     if mark[0] == "{" and len(options := re.split(r"/(?![^{}]*\})", mark[1:-1])) > 1 and all(map(str.strip, options)):
         return _choice([read("" if option.strip() == "@" else option) for option in options], "a listed alternative")
     if _is_unknown(mark, content):
-        return Reading.of(Form((), limit=UNKNOWN_WORDS))
+        return None if found.lastgroup == "no_span" else Reading.of(Form((), limit=UNKNOWN_WORDS))
+    if mark[0] == "[" and re.search(r"[^\W\d_]", content) and not is_known_tag(mark):
+        # Some corpora mark overlapping speech so, and others remarks.
+        return _choice([Reading([]), read(mark[1:-1])], BRACKETED_WORDS)
     if (
         OPTIONAL.fullmatch(mark)
         and not is_markup(mark)
@@ -65,6 +71,11 @@ def _meaning(found: re.Match[str], read: Read) -> Reading | None:
     ):
         return _choice([Reading([]), read(content)], "an optional word")
     return None
+
+
+def is_known_tag(mark: str) -> bool:
+    content = mark[1:-1].strip().lower()
+    return is_event(content) or _is_unknown(mark, content)
 
 
 def _is_unknown(mark: str, content: str) -> bool:
@@ -90,6 +101,18 @@ def _ways(option: Reading) -> Iterator[tuple[str, ...]]:
     yield tuple(option.words)
     for other in option.alternatives(range(len(option.words))):
         yield (*option.words[: other.start], *other.words, *option.words[other.end :])
+
+
+def uncounted(text: str, read: Callable[[str, Side], Reading], side: Side) -> Iterator[tuple[str, str]]:
+    """What stands in brackets and adds nothing to the number of words, with its kind."""
+    for mark in re.findall(BRACKETS, text) if "[" in text or "<" in text or "(" in text or "{" in text else ():
+        if re.search(r"[^\W_]", mark) and not (reading := read(mark, side)).words:
+            yield "optional" if optional_words(reading) else "tag" if is_known_tag(mark) else "bracketed", mark
+
+
+def optional_words(reading: Reading) -> list[str]:
+    found = (other for _, form in reading.forms for other in form.alternatives if other.reason == BRACKETED_WORDS)
+    return [word for other in found for word in other.words]
 
 
 def bounded(reading: Reading, turns: tuple[Turn, ...], read: Read) -> Reading:

@@ -12,10 +12,12 @@ EVENT = re.compile(
     r"|playing|plays"
 )
 SIGNS_OF_SPEECH = frozenset({"a", "i", "is", "it", "my", "that", "the", "was", "we", "you", "your"})
-BRACKETS = r"\[[^][\n]{1,60}\]|<[^<>\n]{1,60}>|\([^()\n]{1,60}\)|\{[^{}\n]{1,60}\}"
+SQUARE = r"\[[^][\n]{1,60}\]"
+BRACKETS = SQUARE + r"|<[^<>\n]{1,60}>|\([^()\n]{1,60}\)|\{[^{}\n]{1,60}\}"
 BRACKETED = re.compile(rf"{BRACKETS}|\*[^*\n]{{1,60}}\*")
 TAG = re.compile(r"[/|+*]*[^\W\d][\w/|+*:=-]*|\|[\d.]+\||\d+:\d\d:\d\d")
 """One token, such as `unk`, `/s`, `|en|` or a time stamp."""
+WORD = re.compile(r"[^\W\d]+")
 BROKEN_OFF = re.compile(r"(?<![\w'’])[\w'’]++~(?!\w)")
 
 
@@ -23,11 +25,12 @@ def is_markup(bracketed: str) -> bool:
     opener, content = bracketed[0], bracketed[1:-1].lower()
     if opener in "[<{" and TAG.fullmatch(content):
         return True
-    words = re.findall(r"[^\W\d]+", content)
-    if not words:
+    return (opener == "[" and content[0].isalpha() and len(WORD.findall(content)) <= 3) or is_event(content)
+
+
+def is_event(content: str) -> bool:
+    if not (words := WORD.findall(content)):
         return False
-    if opener == "[" and len(words) <= 3 and content[0].isalpha():
-        return True
     if all(EVENT.fullmatch(word) or re.fullmatch(HESITATION, word) for word in words):
         return True
     # `(phone rings)` and `(laughs softly)` describe; `(click here)` and `(I like the music)` were said.

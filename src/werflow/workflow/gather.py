@@ -9,7 +9,7 @@ from werflow.core.events import Meter, say
 from werflow.core.files import write_text
 from werflow.core.wording import counted
 from werflow.experiment.unfinished import run_again
-from werflow.scoring.evaluation import Evaluation
+from werflow.scoring.evaluation import REFERENCES, Evaluation
 from werflow.workflow.cells import RawCell, raw_cells
 from werflow.workflow.convert import Audio
 from werflow.workflow.job import Job
@@ -27,7 +27,8 @@ def gather(job: Job) -> Evaluation:
     excluded = failed if plan.options.on_failure == "exclude" else set()
     sessions = [session for session in job.sessions if session.id not in excluded]
     audio = (job.read(job.layout.audio(shard), dict[str, Audio]) for shard in job.layout.shards)
-    outside = [_without(cell, excluded) for cell in outside_cells(plan, job.sessions)]
+    read = outside_cells(plan, job.sessions)
+    outside = [_without(cell, excluded) for cell, _ in read]
     return Evaluation(
         name=plan.name,
         sessions=sessions,
@@ -42,6 +43,7 @@ def gather(job: Job) -> Evaluation:
         workers=job.threads,
         excluded=tuple(session.id for session in job.sessions if session.id in excluded),
         scored_as_empty={each.id: list(each.failed) for each in raw if each.failed and not excluded},
+        set_aside={REFERENCES: job.validated.set_aside} | {cell.id: account.counts() for cell, account in read},
     )
 
 

@@ -22,6 +22,7 @@ class Validated:
     sessions: list[Session]
     left_out: list[str]
     """Recordings without a transcript."""
+    set_aside: dict[str, int]
 
 
 @dataclass

@@ -3,22 +3,26 @@
 from werflow.core.cell import Cell
 from werflow.core.errors import InputError, listed
 from werflow.core.session import Session
-from werflow.corpus.systems import named_systems
-from werflow.corpus.texts import read_hypotheses
+from werflow.corpus.pairing import System, named_systems
 from werflow.experiment.plan import Plan
+from werflow.formats.options import Account, ReadOptions
+
+ABOUT_TYPED_TEXT = ("speaker_labels", "speakers", "heading")
+"""The flags that hold for these transcripts as for the references."""
 
 
-def outside_cells(plan: Plan, sessions: list[Session]) -> list[Cell]:
+def outside_cells(plan: Plan, sessions: list[Session]) -> list[tuple[Cell, Account]]:
     taken = {name.casefold() for name in (*plan.models, *map(".".join, plan.cells))}
-    cells = []
+    told = {key: plan.options.dataset[key] for key in ABOUT_TYPED_TEXT if key in plan.options.dataset}
+    options, cells = ReadOptions(config_dir=plan.config_dir, **told), []
     for name, path in named_systems(plan.options.transcripts).items():
         if name.casefold() in taken:
             raise InputError(f"The transcripts in {path} would be named '{name}', like a model or cell. Rename them.")
-        transcripts = read_hypotheses(path, sessions)
+        transcripts, account = System.read(path, options, name).paired(sessions)
         if missing := [session.id for session in sessions if session.id not in transcripts]:
             raise InputError(
                 f"{path} has no transcript of {listed(missing)}. It names {listed(transcripts)}. Leaving a session out "
                 "would change the WER, so where a recogniser wrote nothing, give an empty text."
             )
-        cells.append(Cell(name, None, transcripts))
+        cells.append((Cell(name, None, transcripts), account))
     return cells

@@ -4,8 +4,11 @@ from werflow.core.durations import duration
 from werflow.core.errors import InputError, listed
 from werflow.core.events import Meter, say
 from werflow.core.wording import counted
+from werflow.corpus.facts import in_one_spelling
+from werflow.corpus.reader import Corpus
 from werflow.experiment.source import SourceDataset
 from werflow.experiment.views import record_views
+from werflow.formats.options import Account
 from werflow.report.publishing import PREVIOUS
 from werflow.scoring.checks import check_settings
 from werflow.store.setups import Setups
@@ -32,7 +35,7 @@ def validate(job: Job) -> None:
     plan, dataset = job.plan, job.plan.dataset()
     if not (loaded := dataset.load()):
         raise InputError("The dataset has no session.")
-    sessions = [session.spoken_in(plan.options.language) for session in loaded]
+    sessions = [session.spoken_in(plan.options.language) for session in in_one_spelling(loaded)]
     for name in plan.segmentations:
         plan.segmenter(name).prepare(sessions)
     unnamed = unnamed_languages(sessions)
@@ -41,13 +44,13 @@ def validate(job: Job) -> None:
             by_language(recognizer := plan.recognizer(model), sessions)
             for language, ids in unnamed.items():
                 refuse_if_untold(recognizer, language, ids)
-    outside = [cell.id for cell in outside_cells(plan, sessions)]
+    outside = [cell.id for cell, _ in outside_cells(plan, sessions)]
     cells = [*map(".".join, plan.cells), *outside]
     if not plan.options.skip_evaluation:
         check_settings(sessions, [*cells, *plan.models, *plan.options.model], plan.normalizer(), plan.settings())
     record_views(plan, loaded)
-    left_out = dataset.left_out if isinstance(dataset, SourceDataset) else []
-    job.write(Validated, Validated(sessions, left_out))
+    corpus = dataset.corpus if isinstance(dataset, SourceDataset) else Corpus(loaded, Account())
+    job.write(Validated, Validated(sessions, left_out := corpus.unreferenced, corpus.account.counts()))
     if left_out:
         say(f"Left out, with no transcript: {listed(left_out)}.")
     seconds = sum(session.recording.duration for session in sessions if session.recording)

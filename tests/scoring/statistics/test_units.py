@@ -40,6 +40,9 @@ def test_speakers_that_are_numbered_in_each_meeting_are_not_people():
         ("{}_agent", "{}_customer"),
         ("{}_channel1.wav", "{}_channel2.wav"),
         ("agent/{}", "caller/{}"),
+        ("visit{}-nurse", "visit{}-patient"),
+        ("{}_pilot.wav", "{}_tower.wav"),
+        ("s{}-0", "s{}-1"),
     ],
 )
 def test_the_sides_of_a_call_are_found_by_their_ids(ids):

@@ -9,7 +9,7 @@ from werflow.core.faults import Faults, Place, shown
 from werflow.core.paths import is_file
 from werflow.core.session import Turn
 from werflow.core.values import as_metadata, as_name, as_seconds, as_text
-from werflow.formats.reading.json_rows import Row, read_json_rows
+from werflow.formats.rows import Row, read_json_rows
 
 CHANNEL_FILE = re.compile(r"audio/((?P<call>[^/\\\0]+)_channel\d+)\.\w+")
 LEAVE_OUT = "or leave the call out with dataset.without_calls"

@@ -4,9 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from werflow.core.faults import Place, shown
+from werflow.core.roles import role_of
 from werflow.core.session import Turn, Word
-from werflow.core.values import TOLERANCE, as_metadata, as_name, as_transcript, end_time, role_of, shared
+from werflow.core.values import TOLERANCE, as_metadata, as_name, as_transcript, end_time
 from werflow.corpus.cuts.schema import Cut, Supervision
+from werflow.corpus.facts import divided
 
 WORD_SLACK = 2.0
 """Seconds that a word may lie outside its turn. Turn times are often rough."""
@@ -20,8 +22,8 @@ def transcripts(supervision: Supervision) -> dict[str, str]:
     return {key: text for key, value in candidates if (text := as_transcript(value)) is not None}
 
 
-def cut_turns(cut: Cut, place: Place, transcript_key: str | None) -> tuple[Turn, ...]:
-    """The supervisions in time order. Faults go to `place`."""
+def cut_reference(cut: Cut, place: Place, transcript_key: str | None) -> tuple[dict[str, str], tuple[Turn, ...]]:
+    """The metadata, and the supervisions in time order. Faults go to `place`."""
     turns = []
     for index, supervision in enumerate(cut.supervisions):
         field = f"supervisions[{index}]"
@@ -52,14 +54,9 @@ def cut_turns(cut: Cut, place: Place, transcript_key: str | None) -> tuple[Turn,
         turns.append(Turn(max(start, 0.0), max(end, 0.0), text, words, *_voice(supervision, cut)))
     # A cut must give times, so a dialogue that has none gives each turn the whole recording.
     if len(turns) > 1 and all((turn.start, turn.end) == (0, cut.duration) for turn in turns):
-        return tuple(replace(turn, start=0.0, end=0.0) for turn in turns)
-    return tuple(sorted(turns, key=lambda turn: turn.start))
-
-
-def cut_metadata(cut: Cut, transcript_key: str | None) -> dict[str, str]:
-    return shared(supervision_metadata(each, transcript_key) for each in cut.supervisions) | as_metadata(
-        cut.custom or {}
-    )
+        turns = [replace(turn, start=0.0, end=0.0) for turn in turns]
+    metadata, described = divided(turns, [supervision_metadata(each, transcript_key) for each in cut.supervisions])
+    return metadata | as_metadata(cut.custom or {}), tuple(sorted(described, key=lambda turn: turn.start))
 
 
 def supervision_metadata(supervision: Supervision, transcript_key: str | None = None) -> dict[str, Any]:

@@ -3,8 +3,6 @@
 import json
 from typing import Any, ClassVar
 
-from werflow.formats.vendors import assemblyai
-from werflow.formats.vendors.reply import Parser
 from werflow.recognition.hosted.base import HostedRecognizer, Job, JobFailed, JobLost, Upload, field_of
 from werflow.transport.http import Http, file_body
 from werflow.transport.retry import Failure
@@ -15,14 +13,12 @@ DELETED = "http://deleted_by_user"
 
 class AssemblyAI(HostedRecognizer):
     vendor_domain: ClassVar[str] = "assemblyai.com"
+    reply_format: ClassVar[str] = "assemblyai"
     version_path: ClassVar[str] = "/v2"
     job_path: ClassVar[str] = "/transcript"
 
     def authorization(self, key: str | None) -> dict[str, str]:
         return {"Authorization": f"{key}"}
-
-    def parser(self) -> Parser:
-        return assemblyai.parse
 
     async def submit(self, http: Http, upload: Upload) -> Job:
         # Only a job can be deleted, so a second upload would stay behind.

@@ -11,7 +11,6 @@ from urllib.parse import SplitResult
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from werflow.formats.vendors.reply import Parser
 from werflow.recognition.base import Batch, Clip, language_for
 from werflow.recognition.remote import RemoteRecognizer
 from werflow.transport.http import Http
@@ -48,6 +47,8 @@ class HostedRecognizer(RemoteRecognizer):
 
     unkeyed: ClassVar[frozenset[str]] = RemoteRecognizer.unkeyed | {"concurrency", "job_timeout"}
     takes_whole_recordings: ClassVar[bool] = True
+    reply_format: ClassVar[str]
+    """The name of its file in `conf/format`."""
     version_path: ClassVar[str]
     """Where the API's paths begin, such as `/v2`."""
     job_path: ClassVar[str | None] = None
@@ -66,9 +67,6 @@ class HostedRecognizer(RemoteRecognizer):
 
     @abstractmethod
     def authorization(self, key: str | None) -> dict[str, str]: ...
-
-    @abstractmethod
-    def parser(self) -> Parser: ...
 
     @abstractmethod
     async def submit(self, http: Http, upload: Upload) -> Job: ...

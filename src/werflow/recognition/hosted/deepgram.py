@@ -2,8 +2,6 @@
 
 from typing import ClassVar
 
-from werflow.formats.vendors import deepgram
-from werflow.formats.vendors.reply import Parser
 from werflow.recognition.hosted.base import HostedRecognizer, Job, Upload
 from werflow.transport.http import Http, file_body
 from werflow.transport.server import Parameters
@@ -11,13 +9,11 @@ from werflow.transport.server import Parameters
 
 class DeepgramBatch(HostedRecognizer):
     vendor_domain: ClassVar[str] = "deepgram.com"
+    reply_format: ClassVar[str] = "deepgram"
     version_path: ClassVar[str] = "/v1"
 
     def authorization(self, key: str | None) -> dict[str, str]:
         return {"Authorization": f"Token {key}"}
-
-    def parser(self) -> Parser:
-        return deepgram.parse
 
     async def submit(self, http: Http, upload: Upload) -> Job:
         query: Parameters = {"model": self.model, "mip_opt_out": True}

@@ -8,8 +8,6 @@ from typing import Any, ClassVar
 
 from pydantic import PrivateAttr
 
-from werflow.formats.vendors import elevenlabs
-from werflow.formats.vendors.reply import Parser
 from werflow.recognition.hosted.base import HostedRecognizer, Job, Upload, field_of
 from werflow.transport.http import Http
 from werflow.transport.retry import Failure
@@ -23,6 +21,7 @@ logger = logging.getLogger(__name__)
 class ElevenLabs(HostedRecognizer):
     unkeyed: ClassVar[frozenset[str]] = HostedRecognizer.unkeyed | {"zero_retention"}
     vendor_domain: ClassVar[str] = "elevenlabs.io"
+    reply_format: ClassVar[str] = "elevenlabs"
     version_path: ClassVar[str] = "/v1"
     job_path: ClassVar[str] = "/speech-to-text/transcripts"
 
@@ -33,9 +32,6 @@ class ElevenLabs(HostedRecognizer):
 
     def authorization(self, key: str | None) -> dict[str, str]:
         return {"xi-api-key": f"{key}"}
-
-    def parser(self) -> Parser:
-        return elevenlabs.parse
 
     async def submit(self, http: Http, upload: Upload) -> Job:
         if self.zero_retention and not self._is_refused:

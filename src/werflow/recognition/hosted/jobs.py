@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from werflow.core.errors import WerflowError
 from werflow.core.files import write_text
 from werflow.core.transcript import Transcript
-from werflow.formats.vendors.reply import ReplyError
+from werflow.formats.replies import ReplyError, segments_in
 from werflow.recognition.base import Batch, Clip, Recognition
 from werflow.recognition.concurrent import concurrently
 from werflow.recognition.hosted.base import HostedRecognizer, Job, JobFailed, JobLost
@@ -74,7 +74,7 @@ class _Jobs:
         reply = job.reply if job.reply is not None else await self._wait(clip, str(job.id))
         try:
             # Where a job's reply cannot be read, its receipt stays, and a later werflow may read it for free.
-            segments = self.service.parser()(json.loads(self.server.hide_in_speech(reply))).get(0, ())
+            segments = segments_in(self.service.reply_format, json.loads(self.server.hide_in_speech(reply)))
         except (ReplyError, ValueError, RecursionError) as error:
             reason = str(error) if isinstance(error, ReplyError) else f"its reply is not JSON: {reply}"
             raise self._failed(clip, reason) from None

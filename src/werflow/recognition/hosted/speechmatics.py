@@ -3,8 +3,6 @@
 import json
 from typing import Any, ClassVar
 
-from werflow.formats.vendors import speechmatics
-from werflow.formats.vendors.reply import Parser
 from werflow.recognition.hosted.base import HostedRecognizer, Job, JobFailed, JobLost, Upload, field_of
 from werflow.transport.http import Http
 
@@ -13,14 +11,12 @@ OWN_CODES = {None: "auto", "zh": "cmn"}
 
 class Speechmatics(HostedRecognizer):
     vendor_domain: ClassVar[str] = "speechmatics.com"
+    reply_format: ClassVar[str] = "speechmatics"
     version_path: ClassVar[str] = "/v2"
     job_path: ClassVar[str] = "/jobs"
 
     def authorization(self, key: str | None) -> dict[str, str]:
         return {"Authorization": f"Bearer {key}"}
-
-    def parser(self) -> Parser:
-        return speechmatics.parse
 
     async def submit(self, http: Http, upload: Upload) -> Job:
         settings: dict[str, Any] = {"model": self.model, "language": OWN_CODES.get(self.language, self.language)}

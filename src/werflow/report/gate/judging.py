@@ -65,7 +65,8 @@ def judge(old: Baseline, new: ScoreFile, pairs: list[Pair], rules: Rules, notes:
     changes = Changes(old, compared, pairs, scales, settings)
     group_field = changes.sample.group_field
     known = [*grouping.fields(scores.sessions), *grouping.turn_fields(scores.sessions)]
-    if group_field not in known or (group_field in (grouping.ROLE, grouping.SPEAKER) and not changes.splits_alike):
+    needs_speakers = group_field in grouping.speakers_fields(scores.sessions)
+    if group_field not in known or (needs_speakers and not changes.splits_alike):
         group_field = None
     if not group_field and (rules.gate_groups or rules.average == "group_mean"):
         remedy = "Add --group_by FIELD." if changes.splits_alike else "OLD has no counts by speaker: score it again."

@@ -48,7 +48,9 @@ def stored_groupings(summary: Summary) -> Groupings:
 def other_groupings(evaluation: Evaluation, scores: Scores, summary: Summary) -> Groupings:
     """The WER by each field that nobody asked for, those with fewest groups first."""
     sample = Sample(replace(scores, scales=[WER]), evaluation.settings)
-    sizes = {f: len(sample.groups_by(f)) for f in grouping.fields(scores.sessions) if f not in summary.fields}
+    of_speakers = grouping.speakers_fields(scores.sessions) - {grouping.ROLE, grouping.SPEAKER}
+    unasked = sorted({*grouping.fields(scores.sessions), *of_speakers} - {*summary.fields})
+    sizes = {f: len((sample.split_for(f) if f in of_speakers else sample).groups_by(f)) for f in unasked}
     most = max(FEW_VALUES, len(scores.sessions) - 1)
     return {
         field: by_group(sample, field) for field in sorted(sizes, key=sizes.__getitem__) if 1 < sizes[field] <= most

@@ -52,7 +52,8 @@ def _names(session: Session) -> Iterator[str]:
 def shareable(summary: Summary, sessions: Sequence[Session]) -> Summary:
     """Free text is kept only where it is known to be safe. Lists of sessions keep only their length."""
     names = Names([*summary.excluded_sessions, *(name for session in sessions for name in _names(session))])
-    values = Names(value for s in sessions for key, value in s.metadata.items() if key.casefold() not in OPEN_FIELDS)
+    facts = (item for s in sessions for item in (*s.metadata.items(), *(fact for t in s.turns for fact in t.facts)))
+    values = Names(value for key, value in facts if key.casefold() not in OPEN_FIELDS)
     note = summary.note or ""
     # A system is named after its file, and a file may be named after its call.
     renamed = {c.cell: f"system {n}" for n, c in enumerate(summary.cells, 1) if names.occur_in(c.cell)}

@@ -84,6 +84,10 @@ class Sample:
         return np.array([[cell[s.id].row for s in self.scores.sessions] for cell in self.scores.counts.values()])
 
     @cached_property
+    def _of_speakers(self) -> set[str]:
+        return grouping.speakers_fields(self.scores.sessions)
+
+    @cached_property
     def _by_speaker(self) -> "Sample":
         rows = self.scores.by_speaker
         if len(rows.sessions) == len(self.everything):  # No session is divided, so every measure is kept.
@@ -92,7 +96,7 @@ class Sample:
 
     def split_for(self, field: str) -> "Sample":
         """The rows that can be grouped by this field."""
-        return self._by_speaker if field in (grouping.SPEAKER, grouping.ROLE) else self
+        return self._by_speaker if field in self._of_speakers else self
 
     def groups_by(self, field: str) -> dict[str, list[int]]:
         return grouping.groups(self.scores.sessions, field)

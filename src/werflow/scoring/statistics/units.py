@@ -9,22 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from werflow.core.errors import listed
+from werflow.core.roles import role_of
 from werflow.core.session import Session
 from werflow.core.wording import counted
+from werflow.corpus.calls import calls_of
 from werflow.scoring.grouping import SESSION
 from werflow.scoring.statistics.student import Indices
 
 CALL = "call"
 FEWEST_UNITS = 5
 """Fewer say too little of how units vary."""
-CALL_FIELDS = ("call", "call_id", "conversation", "conversation_id", "dialogue", "dialogue_id", "meeting", "meeting_id")
 SPEAKER_FIELDS = ("speaker", "speaker_id")
-_ROLES = "agent|advis[eo]r|operator|customer|caller|callee|client|doctor|patient|interviewer|interviewee|left|right"
-_NO_PERSON = re.compile(rf"{_ROLES}|unknown|unk|none|n/?a", re.IGNORECASE)
-_SIDE = re.compile(
-    rf"(?<![^\W_])({_ROLES}|(ch|chan|channel|side)[-_ ]?[012ab])(?![^\W_])|(?<=[-_. \d])[ablr](?=(\.\w{{3,4}})?$)",
-    re.IGNORECASE,
-)
+NOBODY = re.compile(r"unknown|unk|none|n/?a|left|right", re.IGNORECASE)
 
 
 class Way(NamedTuple):
@@ -62,12 +58,12 @@ def find_units(sessions: Sequence[Session], resample_by: str | None = None) -> U
     field = _first_field(sessions, SPEAKER_FIELDS)
     labels = [session.metadata.get(field) for session in sessions] if field else []
     appearances = Counter(label for label, _ in set(zip(labels, calls.numbers.tolist(), strict=False)) if label)
-    roles = {label for label, count in appearances.items() if count > calls.size / 2 or _NO_PERSON.fullmatch(label)}
+    roles = {label for label, count in appearances.items() if count > calls.size / 2 or _is_no_person(label)}
     people = appearances.keys() - roles if len(appearances) - len(roles) >= FEWEST_UNITS else set()
     note = None
     if set_aside := sorted(label for label, count in appearances.items() if count > 1 and label not in people):
         note = f"The {field} labels {listed(set_aside)} are taken for roles."
-        if not all(map(_NO_PERSON.fullmatch, set_aside)):
+        if not all(map(_is_no_person, set_aside)):
             note += " If they are people, they are too few to resample, and the results hold for them only."
     if not field or not (recurring := sum(appearances[label] > 1 for label in people)):
         return Units((calls,), calls, by_call, note)
@@ -90,16 +86,14 @@ def find_units(sessions: Sequence[Session], resample_by: str | None = None) -> U
 
 
 def find_calls(sessions: Sequence[Session]) -> Way:
-    """By a field that names the call, else by a shared audio file or by ids that differ only in the side."""
-    if field := _first_field(sessions, CALL_FIELDS):
-        way = _way(CALL, sessions, [session.metadata.get(field) for session in sessions])
-    else:
-        stems = [_SIDE.sub("", session.id) for session in sessions]
-        sided = [stem if stem not in ("", session.id) else None for stem, session in zip(stems, sessions, strict=True)]
-        by_id = _way(CALL, sessions, sided if sum(map(bool, sided)) > 0.8 * len(sided) else [None] * len(sided))
-        by_file = _way(CALL, sessions, [str(s.recording.path) if s.recording else None for s in sessions])
-        way = _way(CALL, sessions, _joined(by_id, by_file))
+    way, *others = (_way(CALL, sessions, labels) for labels in calls_of(sessions))
+    for other in (other for other in others if other.size < len(sessions)):
+        way = _way(CALL, sessions, _joined(way, other))
     return way if way.size < len(sessions) else _way(SESSION, sessions, [None] * len(sessions))
+
+
+def _is_no_person(label: str) -> bool:
+    return label.casefold() == role_of(label) or bool(NOBODY.fullmatch(label))
 
 
 def _first_field(sessions: Sequence[Session], names: Iterable[str]) -> str | None:

@@ -30,7 +30,7 @@ def reader(language: str, spellings: Groups) -> "Reader":
 
 
 class CallsNormalizer(Normalizer):
-    version: ClassVar[int] = 2
+    version: ClassVar[int] = 3
     unkeyed: ClassVar[frozenset[str]] = frozenset({"spellings", "language"})
 
     spellings: Path | None = None

@@ -1,1 +1,0 @@
-"""What the formats are made of: lines, rows and records."""
