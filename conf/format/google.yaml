@@ -6,7 +6,7 @@
   root: values((response || @).results)[0] | (inlineResult || inline_result || @).transcript
   <<: &results
     # An empty list is left out, so a silent recording has only its bill.
-    turns: "@ != null && (results || `[]`)"
+    turns: "@ != null && (results[?isFinal != `false` && is_final != `false`] || `[]`)"
     first_channel: 1
     # With diarisation, a result gives all words from the start again, now with their speakers.
     starts_again: true

@@ -86,6 +86,9 @@ def test_labels_are_speakers_and_not_speech(read, layout, first, second):
         "{who} [00:0{at}] {said}",
         "{who}: [00:0{at}] {said}",
         "{who}: 00:0{at} {said}",
+        "{who} 00:0{at} {said}",
+        "{who} • 00:0{at}\n{said}",
+        "0:0:{at}.0 --> 0:0:{to}.0\n{who}\n{said}",
         "{who}  0:0{at}\n{said}\n",
         "{who} | 00:0{at}\n{said}\n",
         "{who}    00:00:0{at}    {said}",
@@ -133,6 +136,7 @@ def test_time_stamps_are_times_and_not_speech(read, layout):
         ("Agent - at 09:30\nCaller - Monday: fine\nAgent - the code is: 5", "at 09:30 Monday: fine the code is: 5"),
         ("0:01\nwhen\n0:03\n9:30 suits me", "when 9:30 suits me"),
         ("Ann  0:01\nwhen\nMonday: nine\n\nBob  0:04\n9:30 suits me", "when Monday: nine 9:30 suits me"),
+        ("Agent: tell the Doctor: never\nCaller: no", "tell the Doctor: never no"),
         ("Agent: I told the agent: never\nCaller: no", "I told the agent: never no"),
         ("Ann: it is\n" + "and more\n" * 9 + "Bob: no\nAnn: yes", "it is " + "and more " * 9 + "no yes"),
         ("{\\rtf1\\ansi{\\fonttbl\\f0 Helvetica;}\\f0\\fs24 Agent: caf\\'e9\\par\nCustomer: hi}", "café hi"),
@@ -184,6 +188,16 @@ FLAGS = {
         ("[Maria] hello\n[John] hi", {LABELS: "hello hi", SPOKEN: "[Maria] hello [John] hi"}),
         ("Ann\nso\nBob\nDublin\nAnn\nfine", {LABELS: "so Dublin fine", SPOKEN: "Ann so Bob Dublin Ann fine"}),
         ("Agent: so\nMonday: nine\nCaller: ok", {LABELS: "so nine ok", TWO: "so Monday: nine ok"}),
+        ("Agent: so\nCaller: for more\ncolor: we", {LABELS: "so for more we", TWO: "so for more color: we"}),
+        ("Agent: so\nThe code is: 5\nCaller: what\n" * 3, {TWO: " ".join(["so The code is: 5 what"] * 3)}),
+        ("Agent: so 00:01\nCaller: ok 00:05", {TWO: "so 00:01 ok 00:05"}),
+        ("( 3s ) Agent: so\n( 9s ) Caller: ok", {SPOKEN: "( 3s ) Agent: so ( 9s ) Caller: ok"}),
+        ("It is recorded.\nName: say it\nAgent: so\nCaller: ok", {HEADING: "so ok"}),
+        ("Agent: Ann Lee\nCaller: Bob Ray\n\nA: so\nB: ok\nA: bye", {HEADING: "so ok bye"}),
+        ("Date: 3 May\n\nAgent: Ann Lee\n\nAgent: so\nCaller: ok", {HEADING: "so ok", NO_HEADING: "Ann Lee so ok"}),
+        ("Transcript of call 17\n\nso\nok", {HEADING: "so ok", NO_HEADING: "Transcript of call 17 so ok"}),
+        ("Operator\nhelp me\nOperator\nplease", {LABELS: "help me please", SPOKEN: "Operator help me Operator please"}),
+        ("Time: half past nine\n[00:05] till five", {LABELS: "half past nine till five"}),
         ("Agent: so\nMike: hi\nCaller: ok", {LABELS: "so hi ok", TWO: "so Mike: hi ok"}),
         ("Agent: so\nOption 1: bills\nCaller: what\n" * 3, {TWO: " ".join(["so Option 1: bills what"] * 3)}),
         ("Agent: so\nAddress: here\nCaller: what\n" * 2, {TWO: " ".join(["so Address: here what"] * 2)}),
@@ -284,8 +298,41 @@ def test_whatever_takes_turns_before_a_colon_is_a_label(read, first, second, rol
 
 
 @pytest.mark.parametrize(
+    "name",
+    [
+        *("The Customer", "An Nguyen", "My Tran", "Dr. J. Smith", "john", "de Vries", "07700900123", "THE WITNESS"),
+        *(
+            "Customer (07700 900123)",
+            "Sarah | Acme",
+            "You",
+            "IT Support",
+            "iPhone",
+            "Bob's iPhone (2)",
+            "(555) 123-4567",
+        ),
+    ],
+)
+def test_a_speaker_may_have_any_name(read, name):
+    turns = read(f"Agent: hello\n{name}: hi\nAgent: so\n{name}: bye").turns
+    assert [(turn.speaker, turn.text) for turn in turns[1::2]] == [(name, "hi"), (name, "bye")]
+
+
+def test_a_name_that_is_told_is_a_label_however_it_looks(read):
+    assert read("Agent: so\nThe man at the door: hi", speakers=("The man at the door",)).text == "so hi"
+
+
+@pytest.mark.parametrize(
     "layout",
-    ["{who} (2:0{at} PM): {said}", "[2024-03-01 10:00:0{at}] {who}: {said}", "• {who}: {said}"],
+    [
+        "{who} (2:0{at} PM): {said}",
+        "[2024-03-01 10:00:0{at}] {who}: {said}",
+        "[2024-03-01T10:00:0{at}Z] {who}: {said}",
+        "2024-03-01 10:00:0{at} {who}: {said}",
+        "01/03/2024 10:00:0{at} {who}: {said}",
+        "{who} 10:0{at} AM\n{said}",
+        "[{at}] {who}: {said}",
+        "• {who}: {said}",
+    ],
 )
 def test_what_surrounds_a_label_is_not_speech(read, layout):
     turns = read(typed(layout)).turns
@@ -296,7 +343,7 @@ def test_what_surrounds_a_label_is_not_speech(read, layout):
     ("text", "said"),
     [
         ("[Speaker:0] hello\n[Speaker:1] hi", "hello hi"),
-        ("Agent: hello\nCaller: for more\ncolor: we\ngrew", "hello for more color: we grew"),
+        ("Sync\n\nSUMMARY KEYWORDS\nbills\n\nSPEAKERS\nAnn, Bob\n\nAnn  00:03\nhello\n\nBob  00:07\nhi", "hello hi"),
         ("Agent: hello\nCaller: hi\nAgent; bye", "hello hi bye"),
         (
             "Call ID: 7\nAgent: Sam Lee\nQueue: a\nWrap: b\n\nAgent: hello\nCaller: hi\n[00:00:09] [End of audio]",

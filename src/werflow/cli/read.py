@@ -48,8 +48,9 @@ def main(args: argparse.Namespace) -> int:
 
 def _shown(session: "Session") -> Iterator[str]:
     yield session.id + _fields(session.metadata)
+    is_timed = session.timed
     for turn in session.turns:
-        times = f"{turn.start:.2f}-{turn.end:.2f}  " * session.timed
+        times = f"{turn.start:.2f}-{turn.end:.2f}  " * is_timed
         facts = {"role": turn.role} if turn.role and "role" not in session.metadata else {}
         voice = f"{turn.speaker or ''}{_fields(facts | dict(turn.facts))}".strip()
         yield f"  {times}{voice}{' | ' * bool(voice)}{turn.text}"

@@ -12,7 +12,9 @@ ROLES = (
     "|anrufer(?:in)?|conseiller|conseillère|appelante?|客服|客户|客戶|坐席|オペレーター|顧客|상담원|고객"
 )
 NUMBER = r"(?:[ _:-]?#?\d\d?|[ _][a-z])"
-ROLE_LABEL = re.compile(rf"({ROLES}){NUMBER}?|.*(?:[(\[/]| [-–|] )({ROLES})[)\]]?|({ROLES})(?: [(\[]|/| [-–|] ).*")
+ROLE_LABEL = re.compile(
+    rf"(?:the )?({ROLES}){NUMBER}?|.*(?:[(\[/]| [-–|] )({ROLES})[)\]]?|({ROLES})(?: [(\[]|/| [-–|] ).*"
+)
 ANYBODY = re.compile(
     rf"(?:(?:unknown|male|female)[ _])?(?:speaker|spk|voice(?<!^voice)){NUMBER}?"
     rf"|(?:s|ch|channel|person|male|female|locuteur|sprecher|hablante)[ _]?\d\d?"

@@ -11,7 +11,7 @@ from werflow.core import limits
 TOLERANCE = 0.5
 """Seconds by which a stated duration may be off, as in Lhotse. Decoders of MP3 and AAC differ by a few frames."""
 
-CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}):([0-5]\d(?:[.,]\d*)?)(?(1)(?:[:;]\d\d(?:[.,]\d+)?)?)")
+CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}):((?(1)[0-5]?|[0-5])\d(?:[.,]\d*)?)(?(1)(?:[:;]\d\d(?:[.,]\d+)?)?)")
 """Frames, as in `00:01:15:12`, are left out."""
 
 

@@ -1,7 +1,7 @@
 """A transcript of several channels, against one dialogue or against a reference for each side."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from werflow.core.errors import InputError
@@ -11,7 +11,7 @@ from werflow.core.transcript import Segment
 from werflow.core.values import join_texts
 from werflow.corpus.tracks import Track
 from werflow.corpus.turn_order import in_turn_order
-from werflow.formats.matching import channel_index, channel_indexes
+from werflow.formats.matching import Names, channel_index
 from werflow.formats.options import Account
 from werflow.formats.replies import side_letter
 from werflow.formats.words import HAS_UNSPACED, bare
@@ -89,10 +89,15 @@ def _label(track: Track) -> str:
     return side_letter(track.channel) if isinstance(track.channel, int) else str(track.channel)
 
 
-def assigned(name: str, tracks: list[Track], sides: list[Session]) -> Iterator[tuple[str, Heard]]:
-    """Each side's id with its channel: the one that the reference names, or else the one that has its words."""
-    labels = [str(track.channel) for track in tracks]
-    chosen = _by_key(channel_indexes(sides), [channel_index(label, labels) for label in labels])
+def assigned(
+    name: str, tracks: list[Track], names: Names, among: Collection[str], account: Account
+) -> Iterator[tuple[str, Heard]]:
+    """Each side's id with its channel: the one that the reference names, or else the one that has its words.
+
+    `among` are the labels of all the system's channels.
+    """
+    sides, labels = names.sides(name), [track.turns[0].channel or str(track.channel) for track in tracks]
+    chosen = _by_key(list(map(names.channel_of, sides)), [channel_index(label, among) for label in labels])
     chosen = chosen or _by_key([role_of(side.metadata.get("role")) for side in sides], list(map(role_of, labels)))
     if not chosen and len(sides) <= len(tracks):
         written, said = ([Counter(_words(each.text)) for each in group] for group in (tracks, sides))
@@ -103,6 +108,8 @@ def assigned(name: str, tracks: list[Track], sides: list[Session]) -> Iterator[t
     for number, track in enumerate(tracks):
         if number in chosen or len(chosen) < max(len(sides), 1):
             yield sides[chosen[number]].id if number in chosen else f"{name}-{_label(track)}", heard(track)
+        elif track.text:
+            account.add("unreferenced channel", track.text, track.place)
 
 
 def _by_key(sides: Sequence[object], channels: Sequence[object]) -> dict[int, int]:

@@ -16,16 +16,18 @@ IDENTIFIER = re.compile(rf"{'|'.join(CALL_FIELDS)}|.*_id|file_name|folder")
 def divided(turns: Sequence[Turn], fields: Sequence[Mapping[str, object]]) -> tuple[dict[str, str], tuple[Turn, ...]]:
     """From each turn's fields: those of the session, and the turns with those of their speakers.
 
-    A field that changes while one person speaks, such as a confidence, is of neither.
+    A field that changes while one person speaks, such as a confidence, is of neither. A blank cell is no change.
     """
-    common = shared(fields)
-    voices: dict[object, list[Mapping[str, object]]] = defaultdict(list)
+    facts: dict[object, dict[str, str]] = defaultdict(dict)
+    changing = set()
     for turn, own in zip(turns, fields, strict=True):
-        voices[turn.speaker, turn.role].append(own)
-    if len(voices) < 2:
+        known = facts[turn.speaker, turn.role]
+        for key, value in as_metadata(own).items():
+            if known.setdefault(key, value) != value and spelling_key(known[key]) != spelling_key(value):
+                changing.add(key)
+    common = {key: value for key, value in shared(facts.values()).items() if key not in changing}
+    if len(facts) < 2:
         return common, tuple(turns)
-    facts = {voice: shared(own) for voice, own in voices.items()}
-    changing = {key for voice, own in voices.items() for each in own for key in as_metadata(each).keys() - facts[voice]}
     left_out = {*common, *changing, "speaker", "role", "channel"}
     kept = {
         voice: tuple(sorted(item for item in own.items() if item[0] not in left_out)) for voice, own in facts.items()

@@ -15,7 +15,7 @@ from werflow.corpus.facts import divided
 from werflow.formats import columns
 from werflow.formats.columns import matching
 from werflow.formats.entry import File
-from werflow.formats.matching import Names, channel_index, channel_indexes
+from werflow.formats.matching import Names, channel_index
 from werflow.formats.rows import read_rows
 from werflow.formats.suffixes import bare_name
 from werflow.formats.table import facts_in
@@ -96,19 +96,19 @@ def _matched(rows: list[Facts], names: Names, folder: str) -> dict[str, list[Fac
         if not row.place.id:
             meant = list(speakers[spelling_key(row.fields["speaker"])].values())
         elif len(meant := _meant(row.place.id, names, folder)) > 1:
-            meant = _sides_meant(row, meant, channel_index(row.fields.get("channel"), channels))
+            index = channel_index(row.fields.get("channel"), channels)
+            meant = [s for s in meant if index is not None and names.channel_of(s) == index] or _sides_meant(row, meant)
         for session in meant:
             matched[session.id].append(row)
     return matched
 
 
-def _sides_meant(row: Facts, sides: list[Session], index: int | None) -> list[Session]:
-    """A call's rows may each be about one of its sides, which its channel names, or a field, or the end of its id."""
+def _sides_meant(row: Facts, sides: list[Session]) -> list[Session]:
+    """A call's rows may each be about one of its sides, which a field names, or the end of its id."""
     facts = {key: value for key, value in row.fields.items() if key in VOICE}
     ends = tuple(spelling_key(sign + value) for value in facts.values() if not value.isdecimal() for sign in "-_. ")
     return (
-        [side for side, own in zip(sides, channel_indexes(sides), strict=True) if own == index and own is not None]
-        or [s for s in sides if any(spelling_key(facts[k]) == spelling_key(s.metadata.get(k, "")) for k in facts)]
+        [s for s in sides if any(spelling_key(facts[k]) == spelling_key(s.metadata.get(k, "")) for k in facts)]
         or [side for side in sides if spelling_key(side.id).endswith(ends)]
         or [side for side in sides if facts.keys().isdisjoint(side.metadata)]
     )
@@ -136,6 +136,12 @@ def _described(session: Session, rows: list[Facts]) -> Session:
     voices = {(turn.speaker, turn.role): turn for turn in session.turns}
     own = {voice: row_of(turn) if len(voices) > 1 else {} for voice, turn in voices.items()}
     others = [row.fields for row in rows if row.fields not in own.values()]
+    if len(roles := {role for _, role in voices if role}) > 1:
+        for place, facts in (row for row in rows if row.place.id and "role" in row.fields and row.fields in others):
+            raise InputError(
+                f"{place.faults.source}, {place.position}: nobody in '{session.id}' has the role "
+                f"{shown(facts['role'])}. Write one of {listed(sorted(roles))}."
+            )
     common = shared(others) | shared(fields for fields in others if fields.keys().isdisjoint(VOICE))
     if any(own.values()):
         common = shared(fields for fields in others if fields.keys().isdisjoint(VOICE))

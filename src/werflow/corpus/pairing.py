@@ -4,6 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from werflow.core.errors import InputError, listed
@@ -70,6 +71,10 @@ class System:
             for name, (text, segments) in found.items()
         }, system.account
 
+    @cached_property
+    def _channel_labels(self) -> set[str]:
+        return {track.turns[0].channel or str(track.channel) for track in self.tracks}
+
     @property
     def _stem(self) -> str:
         return bare_name(self.source.name) if isinstance(self.source, Path) else self.name
@@ -91,7 +96,7 @@ class System:
         if len(tracks) > 1 and is_whole:
             yield name, channels.as_dialogue(channels.distinct(tracks, self.account), sides[0])
         elif len(tracks) > 1 or (tracks[0].channel is not None and len(sides) > 1):
-            yield from channels.assigned(name, tracks, sides)
+            yield from channels.assigned(name, tracks, names, self._channel_labels, self.account)
         else:
             yield name, channels.heard(tracks[0])
 
@@ -119,7 +124,9 @@ def references_for(systems: Sequence[System], source: Source, options: ReadOptio
     ids = {track.recording for track in tracks if track.recording}
     if _is_plain(corpus.account, options) and (name := _format_for(systems, source, ids)):
         return read_corpus(source, replace(options, forced_format=name))
-    if len(ids) == len(corpus.sessions) == 1 and not Names(corpus.sessions).fitting(only := ids.pop()):
+    # `reference.txt` is about the only recording that was transcribed, but `call-17.txt` is not about `call-18`.
+    is_general = not any(map(str.isdecimal, corpus.sessions[0].id))
+    if is_general and len(ids) == len(corpus.sessions) == 1 and not Names(corpus.sessions).fitting(only := ids.pop()):
         return replace(corpus, sessions=[replace(corpus.sessions[0], id=only)])
     return corpus
 

@@ -14,7 +14,7 @@ from werflow.core.paths import absolute
 from werflow.core.session import Session
 from werflow.corpus.entries import UNREFERENCED, source_entries, typed_entries
 from werflow.corpus.facts import in_one_spelling
-from werflow.corpus.folders import Contents, contents
+from werflow.corpus.folders import Contents, contents, stem
 from werflow.corpus.manifest import are_sessions, is_manifest, read_manifest, read_manifest_texts
 from werflow.corpus.metadata import with_metadata
 from werflow.corpus.sessions import sessions_of
@@ -26,6 +26,9 @@ from werflow.formats.suffixes import bare_name, format_suffix
 
 Source = Path | Mapping[str, str]
 """A file or folder, or texts by id."""
+NOT_LIKE_THE_OTHERS = (
+    "is of another kind than the other references, so it may be a recogniser's. Save it as they are, or move it away."
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,9 @@ def read_corpus(source: Source, options: ReadOptions | None = None, heard: Colle
     else:
         with file.faults:
             tracks = tracks_of(file, _entries(source, file, found), heard)
+            taken = set(map(stem, found.transcripts))
+            for path in (path for path in found.passed_over if stem(path) in heard and stem(path) not in taken):
+                file.faults.at(path).fault("", NOT_LIKE_THE_OTHERS)
             if not file.faults.messages:
                 sessions = sessions_of(tracks, options, bare_name(file.path.name))
         if not sessions:

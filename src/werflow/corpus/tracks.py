@@ -1,5 +1,7 @@
 """From entries to tracks: the turns of one channel of one recording, under the name that its session gets."""
 
+import re
+import shlex
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
 Channel = int | str | None
 """A place in the file, a name that does not tell the place, or None where the source says nothing."""
 MIX = -1
+ORDER = re.compile(r"^(?:start|begin|time_?stamp|time$|(?:turn|seq|sequence|order|line)(?:_?(?:id|index|no|number))?$)")
+"""Columns that may say in which order turns were spoken."""
 SECONDS_A_WORD = 0.5
 """For the end of a last turn, where neither the transcript nor the audio gives it."""
 
@@ -109,6 +113,12 @@ def _in_order(rows: list[Entry], takes_turns: bool) -> list[Entry]:
             for row in rows[1:]:
                 remedy = "Give each its own id, or a start and an end if they are turns."
                 row.place.fault("id", f"duplicate of {rows[0].place.position}. {remedy}")
+        for column in filter(ORDER.search, rows[0].metadata) if is_dialogue else ():
+            cells = [row.metadata.get(column, "") for row in rows]
+            places = [list(map(int, re.findall(r"\d{1,18}", cell))) for cell in cells if re.match(r"\d", cell)]
+            if places != sorted(places):
+                remedy = f"Sort them by it, or add --columns start={shlex.quote(column)} if it is in seconds."
+                rows[0].place.fault(column, f"shows that this recording's rows are not in the spoken order. {remedy}")
         return rows
     for row in (row for row in rows if not row.span):
         row.place.fault("start", "is missing, but other rows of this recording have times. Add them.")
@@ -122,11 +132,13 @@ def _in_order(rows: list[Entry], takes_turns: bool) -> list[Entry]:
             keeps_growing = (
                 third and first.end > second.start and grows(first.text, second.text) and grows(second.text, third.text)
             )
-            if (restarts or keeps_growing) and first.text and second.text:
+            is_copy = first.span == second.span and first.text == second.text and " " in first.text
+            if (restarts or keeps_growing or is_copy) and first.text and second.text:
                 second.place.fault(
                     "",
                     f"repeats the speech of {first.place.position}, as a partial result or an alternative does. Keep "
-                    "only the final one. If two people speak at once, add a column for the speaker.",
+                    "only the final one. If two people speak at once, add a column for the speaker. If the rows are of "
+                    "different recordings, name the column that tells them apart with --columns id=NAME.",
                 )
     return rows
 

@@ -40,7 +40,7 @@ def read(file: File, vendor: str | None = None) -> tuple[str, list[Entry]]:
     is_row = "text" in first and not first.keys().isdisjoint((*columns.ID, *columns.AUDIO, *columns.CALL_ID))
     objects = [row for _, row in rows]
     for name, shapes in vendors(options.config_dir).items() if rows and not is_table else ():
-        fitting = [shape for shape in shapes if shape.matches(objects) and not (is_row and shape.yields_to_tables)]
+        fitting = [shape for shape in shapes if not (is_row and shape.yields_to_tables) and shape.matches(objects)]
         if name == vendor or (fitting and vendor is None):
             try:
                 channels = heard_in(name, (fitting or shapes[-1:])[0], objects)

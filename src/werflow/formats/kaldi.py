@@ -17,6 +17,7 @@ from werflow.core.values import as_name, as_transcript
 from werflow.formats.columns import read_span
 from werflow.formats.entry import Entry, File
 from werflow.formats.suffixes import bare_name
+from werflow.formats.typed.stamps import DATED
 from werflow.formats.words import HAS_UNSPACED
 
 Keyed = dict[str, tuple[Place, str]]
@@ -50,13 +51,17 @@ def fits(file: File) -> bool:
         return firsts == [bare_name(file.path.name)] and _is_id(firsts[0])
     if _separator(file):
         return True
+    if all(re.match(DATED, line) for line in file.top):
+        return False
     numbers = [first for first in firsts if re.fullmatch(r"\d[\d-]*", first)]
     ids = [first for first in firsts if _is_id(first) and not names_a_part(first)]
     tabs = {line.count("\t") for line in file.top}
     if len(ids) + len(numbers) <= len(firsts) / 2 or (not ids and (firsts == file.top or min(tabs) > 1)):
         return False
     are_codes = all(re.match(r"0\d|\d+-\d+-|\d{5}", number) for number in numbers) or 0 not in tabs
-    may_be_said = len(firsts) < 3 and all(re.fullmatch(r"[A-Z\d-]{2,8}", id_) for id_ in ids)  # Such as `4G`.
+    # Such as `4G` or a postcode, unless they are a series, as `C01` and `C02` are.
+    is_series = len(firsts) > 2 and 2 * len({re.sub(r"\d", "", id_) for id_ in ids}) <= len(firsts)
+    may_be_said = not is_series and all(re.fullmatch(r"[A-Z\d-]{2,8}", id_) for id_ in ids)
     is_list = len(set(firsts)) == len(firsts) or not file.in_folder
     if (
         len(ids) + len(numbers) == len(firsts)

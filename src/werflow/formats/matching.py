@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 from urllib.parse import unquote
 
@@ -22,20 +22,15 @@ SIDE = re.compile(r"(.+?)[-_. ]+(?:(?:ch|channel|side)[-_ ]?)?[^\W_]+")
 SIDE_WORDS = {"l": 0, "left": 0, "r": 1, "right": 1}
 
 
-def channel_index(label: str | None, among: Collection[str | None] = ()) -> int | None:
-    """The channel's place in its file, if the label tells. Numbers count from 0, unless `among` has 2 and no 0."""
+def channel_index(label: str | None, among: Collection[str | None] = ("0",)) -> int | None:
+    """The channel's place in its file, if the label tells. `among` are all labels of its source.
+
+    Numbers count from 1 if those have 2 and no 0. With neither, `1` could be the first or the second.
+    """
     label = (label or "").casefold().removesuffix(".0")
     if label.isdecimal():
-        return int(label) - ("2" in among and "0" not in among)
+        return int(label) if "0" in among else int(label) - 1 if "2" in among else None
     return SIDE_WORDS.get(label, ord(label) - ord("a") if re.fullmatch("[a-h]", label) else None)
-
-
-def channel_indexes(sides: list[Session]) -> list[int | None]:
-    labels = [side.metadata.get("channel") for side in sides]
-    return [
-        side.recording.channel if side.recording and side.recording.channels > 1 else channel_index(label, labels)
-        for side, label in zip(sides, labels, strict=True)
-    ]
 
 
 class Names:
@@ -64,6 +59,15 @@ class Names:
         """The sessions of the recording or the call `name`."""
         return self.fitting(name) or next(filter(None, map(self._calls.get, _endings(name_parts(name)))), [])
 
+    def channel_of(self, side: Session) -> int | None:
+        if side.recording and side.recording.channels > 1:
+            return side.recording.channel
+        return channel_index(side.metadata.get("channel"), self._channel_labels)
+
+    @cached_property
+    def _channel_labels(self) -> set[str | None]:
+        return {session.metadata.get("channel") for session in self.sessions.values()}
+
     def meant(self, names: Iterable[str]) -> dict[str, str]:
         """For each name, the id of the one session that it can mean and no other name does. Or else the name."""
         given = dict.fromkeys(names)
@@ -89,10 +93,8 @@ class Names:
         if session.recording is not None:
             yield str(session.recording.path)
             yield f"{session.recording.path.with_suffix('')}-{side_letter(session.recording.channel)}"
-        elif "channel" in session.metadata and (call := session.metadata.get("call")):
-            labels = [side.metadata.get("channel") for side in self._calls[name_parts(call)][:8]]
-            if (index := channel_index(session.metadata["channel"], labels)) is not None:
-                yield f"{call}-{side_letter(index)}"
+        elif (call := session.metadata.get("call")) and (index := self.channel_of(session)) is not None:
+            yield f"{call}-{side_letter(index)}"
 
     @cached_property
     def _calls(self) -> dict[Parts, list[Session]]:
@@ -117,6 +119,7 @@ def by_session_id(named: Mapping[str, T], sessions: Iterable[Session]) -> dict[s
     return {meant[key]: value for key, value in named.items()}
 
 
+@lru_cache(64)  # One name is looked up several times in a row.
 def name_parts(name: str) -> Parts:
     """The folders, and the file's name without an audio suffix."""
     parts = [part for part in (as_name(name) or "").replace("\\", "/").split("/") if part not in ("", ".")] or [""]

@@ -24,6 +24,8 @@ UNFINISHED = re.compile(
 )
 PLAIN_KEYS = re.compile(r"[A-Za-z_]\w*(?: \|\| [A-Za-z_]\w*)*")
 MOST_CHANNELS = 64
+TELLING_OBJECTS = 100
+"""A stream may open with empty results, which could be anybody's."""
 
 
 class ReplyError(WerflowError):
@@ -112,7 +114,7 @@ class Shape(BaseModel):
 
     def matches(self, objects: list[Any]) -> bool:
         try:
-            return (self.many or len(objects) == 1) and bool(_search(self.fits)(objects[0]))
+            return (self.many or len(objects) == 1) and any(map(_search(self.fits), objects[:TELLING_OBJECTS]))
         except ValueError:  # A function met a value of another type.
             return False
 
@@ -137,6 +139,8 @@ class Shape(BaseModel):
             if self.starts_again and so_far and words and _repeats(so_far[0], words[0]):
                 so_far.clear()
             so_far += words
+        if not any(word.text.strip() for words in channels.values() for word in words) and _has_text(objects):
+            raise TypeError("its text is not where this vendor has it")
         return channels or {"A": []}
 
     def _turns(self, reply: Any, turns: list[Any], labels: list[str]) -> Iterator[tuple[str, list[Heard]]]:
@@ -200,6 +204,15 @@ class Shape(BaseModel):
         if number := re.fullmatch(r"(?:ch_|channel_)?(\d{1,3})", str(label)):
             return side_letter(max(int(number[1]) - self.first_channel, 0))
         return side_letter(labels.index(label)) if label in labels else str(label)
+
+
+def _has_text(value: Any, key: str = "") -> bool:
+    """Other than lesser alternatives, and sounds such as `(music)`."""
+    if isinstance(value, dict):
+        return any(_has_text(each, name) for name, each in value.items())
+    if isinstance(value, list):
+        return any(map(_has_text, value[:1]))
+    return key.lower() in ("text", "transcript", "transcription") and bool(value and re.match(r"\s*\w", str(value)))
 
 
 def side_letter(index: int) -> str:

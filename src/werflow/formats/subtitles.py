@@ -43,10 +43,18 @@ def read(file: File) -> list[Entry]:
         for voice, marked in [("", first), *zip(voiced[::2], voiced[1::2], strict=True)]:
             if text := _plain(marked):
                 entries.append(Entry(place, text, span, as_name(html.unescape(voice)), is_typed=True))
-    growing = [after for before, after in pairwise(entries) if grows(before.text, after.text)]
+    growing = [after for before, after in pairwise(entries) if _carries_on(before.text, after.text)]
     if len(growing) >= max(3, len(entries) / 2):
-        growing[0].place.fault("", "most cues repeat the one before and add to it. Keep only the finished ones.")
+        growing[0].place.fault("", "most cues repeat words of the one before. Keep each word in one cue.")
     return entries or [Entry(file.at(), "", (0, 0))]
+
+
+def _carries_on(before: str, after: str) -> bool:
+    """As captions do that grow, move on by a word, or mark each word in turn."""
+    ours, theirs = before.split(), after.split()
+    return grows(before, after) or any(
+        len(set(end)) > 1 and theirs[: len(end)] == end for end in (ours, ours[1:], ours[2:])
+    )
 
 
 def _cues(file: File) -> list[Cue]:
@@ -58,8 +66,9 @@ def _cues(file: File) -> list[Cue]:
         if block and is_webvtt and NO_CUE.match(block[0][1]):
             block = list(dropwhile(lambda line: "-->" not in line[1], block))
         # A number that ends a block of several lines was said, since WebVTT's cues need no names.
+        within = range(1, 0 if is_webvtt else len(block) - 1)
         lines += [
-            (number, text, text.isdecimal() if len(block) == 1 or 0 < index < len(block) - 1 else index == 0)
+            (number, text, text.isdecimal() if len(block) == 1 or index in within else index == 0)
             for index, (number, text) in enumerate(block)
         ]
     cues: list[Cue] = []

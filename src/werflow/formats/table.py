@@ -32,8 +32,12 @@ OTHERS: Columns = {
     **named.TIMES,
 }
 PLACING = (*(name for names in OTHERS.values() for name in names), *named.CALL_ID, *STAMPS)
-FINAL = {"is_final": "false", "final": "false", "is_partial": "true", "partial": "true", "interim": "true"}
-"""Columns, and the value with which each says that a row is a partial result."""
+PARTIAL = {
+    **dict.fromkeys(("is_final", "isfinal", "final"), "false|0|no|n"),
+    **dict.fromkeys(("is_partial", "ispartial", "partial", "is_interim", "interim"), "true|1|yes|y"),
+    **dict.fromkeys(("type", "result_type", "message_type", "event", "status"), "partial.*|interim|recognizing"),
+}
+"""Columns, and the values with which each says that a row is a partial result."""
 RANKS = ("rank", "nbest", "n_best", "alternative")
 DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d\d")
 SPREADSHEET_ERRORS = frozenset({"#NAME?", "#REF!", "#VALUE!", "#N/A", "#ERROR!"})
@@ -82,13 +86,14 @@ def from_rows(file: File, found: Iterable[Row]) -> list[Entry]:
         rows, columns["id"] = [(place, row | {"id": n}) for n, (place, row) in enumerate(rows, 1)], "id"
     table = [TableRow(place.named(as_name(row.get(columns.get("id", "")))), row, columns) for place, row in rows]
     _settle_unit(file, table, present)
+    marks = [name for name in matching(present, PARTIAL) if any(_is_partial(row, name) for row in table)]
     kept = {columns.get(meaning) for meaning in ("speaker", "channel")} | set(named.CALL_ID) - {columns.get("id")}
-    used = {*columns.values(), *named.AUDIO, *named.REFERENCE, *named.PREDICTION, *FINAL} - kept
+    used = {*columns.values(), *named.AUDIO, *named.REFERENCE, *named.PREDICTION, *marks} - kept
     seen: dict[str, str] = {}
-    entries = [entry for row in _finals(file, table, present) for entry in _entries(file, row, used, seen)]
+    entries = [entry for row in _finals(file, table, marks) for entry in _entries(file, row, used, seen)]
     starts = [entry.span[0] for entry in entries if entry.span]
     is_timeline = starts == sorted(starts) and len(set(starts)) > 1
-    spare = [name for name in present if name not in (*columns.values(), *FINAL, "confidence")]
+    spare = [name for name in present if name not in (*columns.values(), *marks, "is_final", "confidence")]
     is_dialogue = is_timeline or (not spare and len(present) > 1)
     if not {"id", "audio"} & columns.keys() and len(entries) > 1 and not file.in_folder and not is_dialogue:
         raise InputError(
@@ -150,19 +155,20 @@ def _settle_unit(file: File, table: list[TableRow], present: list[str]) -> None:
 def _refuse_alternatives(file: File, rows: list[Row], present: list[str]) -> None:
     for name in matching(present, RANKS):
         keys = matching(present, (*named.ID, *named.AUDIO, *named.CALL_ID))
-        if len({str(row.get(name)) for _, row in rows}) > 1 and not keys:
+        ranked = {(*(str(row.get(key)) for key in keys), str(row.get(name))) for _, row in rows}
+        if len(ranked) > len({each[:-1] for each in ranked}):
             raise InputError(f"{file.path}: the column '{name}' marks alternatives. Keep only the best one's rows.")
 
 
-def _finals(file: File, table: list[TableRow], present: list[str]) -> Iterator[TableRow]:
-    marks = matching(present, FINAL)
+def _is_partial(row: TableRow, column: str) -> bool:
+    return bool(re.fullmatch(PARTIAL[column], str(row.fields.get(column)).lower()))
+
+
+def _finals(file: File, table: list[TableRow], marks: list[str]) -> Iterator[TableRow]:
     waiting: dict[object, TableRow] = {}
     for row in table:
         key = marks and (row.place.id, str(row.get("audio")), str(row.get("channel")))
-        if any(
-            str(row.fields.get(name)).lower().replace("0", "false").replace("1", "true") == FINAL[name]
-            for name in marks
-        ):
+        if any(_is_partial(row, name) for name in marks):
             file.account.add("partial result", str(row.get("text") or ""), row.place)
             waiting[key or None] = row
         else:

@@ -9,7 +9,7 @@ from math import inf
 
 from werflow.core.errors import listed
 from werflow.core.faults import shown
-from werflow.core.roles import names_a_part
+from werflow.core.roles import ROLES, names_a_part
 from werflow.core.values import as_name, join_texts, spelling_key
 from werflow.formats.columns import is_file_name
 from werflow.formats.documents import is_rtf, rtf_text
@@ -22,12 +22,14 @@ MAY_HAVE_LAYOUT = re.compile(r"[:：\n\t]|^[\[(<{\d]")
 UNSEEN = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 """Marks of direction and the like, which editors put around labels and stamps."""
 TWO_TIMES = r"(?:\d+\.\d+\s+[\d.]+|\d+\s+\d+\.\d+)\s+\D"
-CELLS = re.compile(rf"[^\t]++\t++[^\t]++\t|(?:\S++\s++){{0,2}}{TWO_TIMES}")
+CELLS = re.compile(rf"[^\t]++\t++[^\t]|(?:\S++\s++){{0,2}}{TWO_TIMES}")
 """What makes one line look like a table's row."""
 COLUMNS = re.compile(rf"[^\t]++\t|[^\s|]++ ?\| ?\S|[^\s,;]++(?:;|,(?!\d{{3}}\b))\S|(?:\S++\s++){{0,4}}{TWO_TIMES}")
 """What does so if most lines of a text have it: a tab, a sign straight after the first word, or two times."""
 PRINTED = re.compile(r"""\[?\{\s*(['"])\w+\1\s*:|[A-Z]\w+\(\w+=|\[(['"])[^'"]*\2, ['"]|WEBVTT\s|1\s+[\d:,]{12} -->""")
 """JSON, a Python object, or subtitles."""
+LEFT_OVER = re.compile(rf"(?i).{{0,40}}?(?:\d:\d\d|\b(?:{ROLES}|speaker)(?: ?\d)?:)|[\[(] ?\d|.*\d:\d\d\W?$")
+"""A time near either end of a line, or a role's label. On line after line, that is a layout that was not understood."""
 
 ALL_SPOKEN = "add --no_speaker_labels (speaker_labels=False in Python)"
 HAS_COLUMNS = (
@@ -36,7 +38,10 @@ HAS_COLUMNS = (
     f"--format kaldi. If it was all said, {ALL_SPOKEN}."
 )
 IS_LABEL = f"could start with a speaker's label. If so, add --speaker_labels. If it was said, {ALL_SPOKEN}."
-IS_FILE = "is a file's name, like most texts here. Give the words themselves, or the folder of those files."
+IS_FILE = (
+    "is a file's name, like most texts here. Give the words themselves, or the folder of those files. "
+    f"If it was said, {ALL_SPOKEN}."
+)
 IS_HEADING = "Add --heading if it is part of a heading, or --no_heading if it was said."
 
 
@@ -57,7 +62,7 @@ class TypedTexts:
             return entries
         if PRINTED.match(first.text):
             first.place.fault("", f"{shown(first.text)} is a program's whole reply. Give the words themselves.")
-        elif len(entries) == 1 and is_file_name(first.text.strip()):
+        elif looks and len(entries) == 1 and is_file_name(first.text.strip()):
             self._suspects.setdefault(IS_FILE, []).append(first)
         elif looks and any(MAY_HAVE_LAYOUT.search(entry.text) for entry in entries):
             return self._read(entries)
@@ -94,6 +99,14 @@ class TypedTexts:
             line.text, found = stamps.without_stamps(line.text)
             for stamp in found:
                 self.account.add("time stamp", stamp, line.entry.place)
+        if is_document and not (self.options.speakers and any(line.speaker for line in lines)):
+            left = [line for line in lines if LEFT_OVER.match(line.text)]
+            if len(left) >= max(3, len(lines) / 3) or len(left) == len(lines) > 1:
+                entries[0].place.fault(
+                    "",
+                    f"lines such as {shown(left[0].text)} seem to have times or labels in a layout that is not known. "
+                    f"Write them as `[00:01:15] Ann: hello`. If they were said, {_or_said(lines)}.",
+                )
         turns = _turns(lines)
         return [turn for entry in entries for turn in turns.get(id(entry)) or [replace(entry, text="")]]
 
@@ -104,12 +117,13 @@ class TypedTexts:
 
     def _without_heading(self, lines: list[Line]) -> list[Line]:
         length = headings.heading_length(lines)
-        if not any(line.label or stamps.LEADING.match(line.text) for line in lines[length : length + 2]):
-            return lines
-        if length and (more := headings.may_be_fields(lines, length)):
-            if self.options.heading is None:
-                lines[0].entry.place.fault("", f"{shown(lines[length].text)} could be a turn. {IS_HEADING}")
-            length += more * bool(self.options.heading)
+        if any(line.label or stamps.LEADING.match(line.text) for line in lines[length : length + 2]):
+            more = headings.may_be_fields(lines, length)
+        else:  # Above plain text, it may have been dictated.
+            length, more = 0, length if length and lines[length - 1].paragraph != lines[length].paragraph else 0
+        if more and self.options.heading is None:
+            lines[0].entry.place.fault("", f"{shown(lines[length].text)} could be speech. {IS_HEADING}")
+        length += more * bool(self.options.heading)
         for line in lines[:length]:
             self._cut("heading", line, len(line.text))
         return lines[length:]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby, takewhile
 
 from werflow.core.roles import names_a_part
-from werflow.formats.typed.labels import Line, is_titled
+from werflow.formats.typed.labels import EVERYDAY, Line, is_titled
 from werflow.formats.typed.stamps import LEADING
 
 MARK = re.compile(
@@ -15,7 +15,8 @@ MARK = re.compile(
     r"|(?:job|order|call) (?:number|no\.?|ref|reference)"
     r"|subject|participants|transcriber|transcribed by|recording|queue|disposition)\s?:.*"
     r"|(?:\w+ ){0,2}transcript(?:ion)?(?: (?:of|for) .{1,60}| ?[:–-].{0,60})?"
-    r"|audio file|.{1,80}\.(?:wav|mp3|m4a|mp4|flac)|.{1,100}-meeting recording|.{1,80} started transcription",
+    r"|audio file|summary keywords|speakers"
+    r"|.{1,80}\.(?:wav|mp3|m4a|mp4|flac)|.{1,100}-meeting recording|.{1,80} started transcription",
     re.IGNORECASE,
 )
 """Lines that only a heading has."""
@@ -49,14 +50,24 @@ def heading_length(lines: Sequence[Line]) -> int:
             ]
     length = reached = 0
     for paragraph, own in ((number, list(own)) for number, own in groupby(top, lambda line: line.paragraph)):
-        marks = [index for index, line in enumerate(own, reached + 1) if MARK.fullmatch(line.text)]
-        reached += len(own)
-        if marks:
-            is_apart = lines[reached].paragraph != paragraph and not own[-1].text.endswith((".", "?", "!"))
-            length = reached if is_apart else marks[-1]
+        start, reached = reached, reached + len(own)
+        has_sentence = any(line.text.endswith((".", "?", "!")) for line in own if not MARK.fullmatch(line.text))
+        if has_sentence or lines[reached].paragraph == paragraph:
+            # It runs on into speech, so each line must speak for itself.
+            sure = len(list(takewhile(_is_never_said, own)))
+            return start + sure if sure else length
+        if any(MARK.fullmatch(line.text) for line in own):
+            length = reached
         elif any(line.label and line.label.form == "colon" for line in own):
             break
     return length
+
+
+def _is_never_said(line: Line) -> bool:
+    """`Date: 3 May`, but not `Time: half past nine is when we open`."""
+    value = line.text.partition(":")[2].split()
+    is_prose = len(value) > 2 and sum(word.isalpha() and word.islower() for word in value) > len(value) / 2
+    return bool(MARK.fullmatch(line.text)) and not is_prose
 
 
 def _is_value(text: str) -> bool:
@@ -66,8 +77,11 @@ def _is_value(text: str) -> bool:
 def may_be_fields(lines: Sequence[Line], start: int) -> int:
     """How many lines from `start` on, such as `Agent: Sam Lee`, could be more of the heading as well as turns."""
     values = _block_of_fields(lines[start:])
-    is_attached = lines[start - 1].paragraph == lines[start].paragraph
-    return len(values) if is_attached or (len(values) > 1 and all(map(is_titled, values))) else 0
+    is_attached = start > 0 and lines[start - 1].paragraph == lines[start].paragraph
+    are_names = all(is_titled(value) and not EVERYDAY.fullmatch(value.casefold()) for value in values)
+    # A turn is seldom followed by another of the same speaker.
+    speaks_again = len({line.label and line.label.key for line in lines[start : start + 2]}) == 1
+    return len(values) if is_attached or (are_names and (len(values) > 1 or (start and speaks_again))) else 0
 
 
 def top_in_doubt(lines: Sequence[Line], labelled: Sequence[Line], doubtful: Sequence[Line]) -> int:

@@ -24,16 +24,17 @@ NAME = (
     rf"(?P<name>(?:[^\W\d_]{WORD},?(?: [\w#-]{WORD}){{0,4}}|(?:\d\d?|\+\d[\d ()-]{{6,18}})(?=: ))"
     r"(?: \([^()\d]{1,30}\)| \[[^][\d]{1,30}\])?)"
 )
-BULLET = r"(?:>> ?|[-•] |\d{1,4}(?:[.)] |\t))?"
+ANY_NAME = r"(?P<name>[^\s:：\[<*][^:：\t]{0,48}(?<=\S))"
+BULLET = r"(?:>> ?|[-•] |\[\d{1,4}\] |\d{1,4}(?:[.)] |\t))?"
 OPEN, CLOSE, TEXT = rf"{BULLET}[*_\[<]{{0,2}}", r"[*_\]>]{0,2}", r"(?P<text>.*)"
 STAMP = rf"{WALL_CLOCK}|{ENCLOSED}"
 FORMS: dict[Form, str] = {
-    # `Ann: hello`, also with a stamp before the colon.
-    "colon": rf"{OPEN}{NAME}{CLOSE}(?: {{0,3}}(?P<stamp>{STAMP}|(?<= ){BARE}(?=:\s|:$)))?"
-    rf"[ \u202f\u2009]?[:：](?!(?<=\d:)\d|\d\]|//)(?:\*\*)?{TEXT}",
+    # `Ann: hello`, also with a stamp before the colon. A meeting's guests may call themselves anything.
+    "colon": rf"(?:{OPEN}{NAME}{CLOSE}(?: {{0,3}}(?P<stamp>{STAMP}|(?<= ){BARE}(?=:\s|:$)))?"
+    rf"[ \u202f\u2009]?[:：](?!(?<=\d:)\d|\d\]|//)(?:\*\*)?|{ANY_NAME}:(?: |$)){TEXT}",
     # `Ann  0:05`, with the words on the next line or after a wide gap.
     "stamp": rf"{OPEN}{NAME}{CLOSE}"
-    rf"(?:\s{{0,8}}(?P<stamp>{STAMP})\s*|\s{{1,8}}(?:[|–—-] )?(?P<stamp>{BARE})(?:$|\t|  )){TEXT}",
+    rf"(?:\s{{0,8}}(?P<stamp>{STAMP})\s*|\s{{1,8}}(?:[|•–—-] )?(?P<stamp>{BARE}(?: [AP]M$)?)(?:$|\s)){TEXT}",
     "brackets": rf"[\[(<](?:{NAME}|(?P<name>Speaker:\d\d?))[\])>]{TEXT}",
     # `Ann - hello`, a tab after the name, and `Q. hello`.
     "sign": rf"{BULLET}(?:{NAME}(?:\t| [-–—|] |[>;] )|(?P<name>[QA])[.)] ){TEXT}",
@@ -50,7 +51,7 @@ EVERYDAY = re.compile(
     r"|zero|one|two|three|four|five|six|seven|eight|nine|ah|u[hm]+|m+-?h+m+|hmm"
 )
 """Words that often open a line of speech, so that it proves nothing if they come back."""
-WITHIN = re.compile(r"(?<=\s)[^\W\d_a-z][\w'’-]{0,30}(?: \d\d?)?(?=: )")
+WITHIN = re.compile(r"(?<=\s)(?<!\bthe )[^\W\d_a-z][\w'’-]{0,30}(?: \d\d?)?(?=: )")
 LIST_NUMBER = re.compile(r"(\d+)[.)](?:\s+|$)")
 TURNS_THAT_SHOW = 3
 
@@ -97,12 +98,20 @@ def candidate(line: str, only: Form | None = None) -> Label | None:
 def _key(form: Form, name: str) -> str | None:
     """None unless it could be a name. Without a colon, it must look like one."""
     key = spelling_key(name)
-    if " - " in name and not all(map(is_titled, name.split(" - "))):
+    if not all(map(is_titled, parts := re.split(r" [-–—|>;] ", name))) and parts[1:]:
         return None
-    if names_a_part(name):
+    if form == "colon" or names_a_part(name):
         return key
-    is_speech = form != "colon" and (EVERYDAY.fullmatch(key) or not is_titled(name) or is_known_tag(f"[{name}]"))
-    return None if is_speech or CLAUSE.search(name) else key
+    is_speech = EVERYDAY.fullmatch(key) or not is_titled(name) or is_known_tag(f"[{name}]") or CLAUSE.search(name)
+    return None if is_speech else key
+
+
+def is_clause(name: str) -> bool:
+    """`The number is` and `so` are, but not `IT Support`."""
+    words = re.split(r" [(\[]", name)[0].split()
+    if name.islower() and EVERYDAY.fullmatch(name):
+        return True
+    return any(map(str.islower, words[1:])) and bool(len(words) > 5 or CLAUSE.search(name)) and not names_a_part(name)
 
 
 def list_numbers(lines: Sequence[str]) -> list[str]:
@@ -139,7 +148,9 @@ def judged(lines: list[Line], told: Collection[str], are_expected: bool) -> tupl
 
 
 def _judged_as(form: Form, lines: list[Line], told: Collection[str], are_expected: bool) -> tuple[Labels, Labels]:
-    own = _candidates(form, lines)
+    own = _candidates(form, lines, told)
+    if not own:
+        return {}, {}
     labels = list(own.values())
     times = [stamp for line, label in own.items() if (stamp := line.stamp or label.stamp)]
     # Stamps speak for labels only if every label has one, and no line of mere speech.
@@ -156,16 +167,18 @@ def _judged_as(form: Form, lines: list[Line], told: Collection[str], are_expecte
     else:
         # Speech has these forms more often, so they must be the text's habit.
         is_habit = len(labelled) >= max(2, len(lines) / 4) and (opens or is_sure)
+        is_habit |= is_stamped and len(speakers) > 1
         if not is_habit and not (opens and is_sure and (form not in ("alone", "stamp") or is_stamped)):
             labelled = {}
         is_open = bool(labelled) or is_throughout
         is_brief = len(labelled) < TURNS_THAT_SHOW * len(speakers) and not are_expected
-        if form == "alone" and is_brief and not (is_sure or is_throughout):
+        is_lone = len(speakers) == 1 and not (is_stamped or are_expected or told)
+        if form == "alone" and (is_lone or (is_brief and not (is_sure or is_throughout))):
             labelled = {}  # Short answers stand alone too.
     return labelled, {line: label for line, label in own.items() if is_open and line not in labelled}
 
 
-def _candidates(form: Form, lines: list[Line]) -> Labels:
+def _candidates(form: Form, lines: list[Line], told: Collection[str]) -> Labels:
     own: Labels = {}
     for before, line, after in zip([None, *lines], lines, [*lines[1:], None], strict=False):
         label = line.label and (line.label if line.label.form == form else candidate(line.text, form))
@@ -175,10 +188,8 @@ def _candidates(form: Form, lines: list[Line]) -> Labels:
         is_role = form == "alone" and after and after.label and names_a_part(after.text)
         if form != "alone" or (after and before not in own and not (line.stamp and after.stamp) and not is_role):
             own[line] = label
-    if form == "colon" and not next(iter(own)).text[0].islower():
-        # Among labels with capitals, `color:` is where a line of speech was wrapped.
-        return {line: label for line, label in own.items() if not line.text[0].islower() or names_a_part(label.name)}
-    return own
+    counts = Counter(label.key for label in own.values())
+    return {line: x for line, x in own.items() if counts[x.key] > 1 or x.key in told or not is_clause(x.name)}
 
 
 def _is_throughout(form: Form, own: Labels, lines: list[Line]) -> bool:
@@ -196,7 +207,7 @@ def _shown_speakers(labels: Sequence[Label], told: Collection[str], are_stamped:
     def is_shown(key: str) -> bool:
         if key in told or names_a_part(names[key]):
             return True
-        if EVERYDAY.fullmatch(key):
+        if EVERYDAY.fullmatch(key) or is_clause(names[key]):
             return False
         is_name = in_small_letters or is_titled(names[key])
         # Where one of only two comes back, the other must have spoken in between.

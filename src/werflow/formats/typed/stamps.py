@@ -6,16 +6,19 @@ from math import inf
 
 from werflow.core.values import as_seconds
 
-CLOCK = r"\d{1,3}:[0-5]\d(?::[0-5]\d(?:[:;]\d\d)?)?(?:[.,]\d{1,3})?"
+CLOCK = r"(?:\d\d?:\d\d?:\d\d?\.\d{1,3}|\d{1,3}:[0-5]\d(?::[0-5]\d(?:[:;]\d\d)?)?(?:[.,]\d{1,3})?)"
 SECONDS = r"\d{1,6}\.\d{1,8}s?"
 TO = r"\s{0,3}(?:--?>|[-–—])\s{0,3}"
 BARE = rf"(?:{CLOCK}(?:(?:{TO}|\t){CLOCK})?|{SECONDS}(?:{TO}|\s{{1,3}}){SECONDS}|\d{{1,6}}\.\d{{1,8}}s)"
 ENCLOSED = rf"(?:[\[(<{{#] ?{BARE}(?:-\d)? ?[\])>}}#]|\[{SECONDS}\])"
-WALL_CLOCK = r"[\[(](?:[\d/.-]{8,10},? \d\d?:\d\d[\d:]*(?: ?[AaPp][Mm])?|\d\d?:\d\d[\d:]* ?[AaPp][Mm])[\])]"
+DATED = r"\d[\d/.-]{7,9}(?:,? |T)\d\d?:\d\d[\d:.]*+(?:Z|\+[\d:]{4,5}| ?[AaPp][Mm]\b)?"
+WALL_CLOCK = rf"(?:{DATED}|[\[(](?:{DATED}|\d\d?:\d\d[\d:]* ?[AaPp][Mm])[\])])"
 """A chat's or a log's, which is no time in the recording."""
 
 LEADING = re.compile(rf"(?P<stamp>{WALL_CLOCK}|{ENCLOSED}|{BARE}(?=$|[\s:|–—-]))[\s:|–—-]*+")
-NEVER_SAID = re.compile(r"[\[<{#]|\(0|\(\d+:\d\d:|0?0:\d\d:\d\d|.*(?:->|\t|[AaPp][Mm]\))|.*:\d\d[.,]\d\d\d")
+NEVER_SAID = re.compile(
+    r"[\[<{#]|\(?[\d/.-]{8,10}[, T]|\(0|\(\d+:\d\d:|0?0:\d\d:\d\d|.*(?:->|\t|[AaPp][Mm]\))|.*:\d\d[.,]\d\d\d"
+)
 NEAR_ZERO = re.compile(r"0?0:|0\.")
 WITHIN = re.compile(rf"(\[[^\W\d][^][]{{1,40}}\])|{ENCLOSED}|(?<!\S)00:\d\d:\d\d(?:[.,]\d+)?(?!\S)")
 """The first group is a tag, such as `[inaudible 00:01:23]`, which stays for the normaliser."""
@@ -27,7 +30,7 @@ def read_stamp(text: str) -> Stamp | None:
     """Its end is infinite if it has none."""
     times = (as_seconds(time.rstrip("s")) for time in re.findall(f"{CLOCK}|{SECONDS}", text))
     start, end, *_ = *times, None, None
-    if start is None or re.fullmatch(WALL_CLOCK, text):
+    if start is None or text.endswith("M") or re.fullmatch(WALL_CLOCK, text):
         return None
     return start, end if end is not None and end >= start else inf
 
