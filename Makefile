@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install lint test test-slow constraints
+.PHONY: demo install lint test test-slow constraints picture
 
 demo: install
 	$(BIN)/werflow run
@@ -19,6 +19,11 @@ test: lint
 
 test-slow: .venv/installed-test
 	$(BIN)/pytest -m slow
+
+# Needs Graphviz. `tred` leaves out each arrow that the others imply.
+picture: install
+	$(BIN)/snakemake --rulegraph --config 'models=[whisper_tiny,caiman]' 'segmentations=[silero,whole]' | tred | \
+		dot -Gbgcolor=white -Granksep=0.2 -Nheight=0.3 -Tsvg > docs/rules.svg
 
 # Pins what is installed, without the parts of a version that name a build, such as +cpu.
 # torch's CUDA builds choose their own triton.

@@ -15,6 +15,7 @@ envvars:
 wildcard_constraints:
     model=r"[\w-]+",
     segmentation=r"[\w-]+",
+    cell=r"[\w.-]+",
     shard=r"\d+",
     key=r"[0-9a-f]+",
 
@@ -23,6 +24,7 @@ include: "rules/validate.smk"
 include: "rules/convert.smk"
 include: "rules/segment.smk"
 include: "rules/transcribe.smk"
+include: "rules/score.smk"
 include: "rules/report.smk"
 
 

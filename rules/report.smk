@@ -1,10 +1,10 @@
 rule report:
-    """Align each session once, and publish all that follows from that. With skip_evaluation, only the transcripts."""
+    """Publish the tables and pages, and move earlier ones to previous/. With skip_evaluation, only the transcripts."""
     input:
         files.reporting_inputs(),
     output:
         published=files.published,
-        results=files.results,
+        results=map(update, files.results),
     log:
         files.log("report"),
     threads: workflow.cores

@@ -10,7 +10,9 @@ set-threads:
   check: 4
   transcribe: 4
   stream: 8
-  report: 8
+  normalize: 4
+  score: 4
+  report: 4
 set-resources:
   # It loads every model in turn.
   check:

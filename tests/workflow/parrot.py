@@ -7,6 +7,7 @@ from werflow.core.errors import WerflowError
 from werflow.core.span import Span
 from werflow.core.transcript import Segment, Word  # noqa: F401
 from werflow.recognition.base import Failed, Need, Recognition, Recognizer
+from werflow.report.table_maker import TableMaker
 from werflow.segmentation.base import Segmenter
 
 
@@ -57,3 +58,8 @@ class Spans(Segmenter):
 
     def spans(self, session, wav):
         return [Span(*each) for each in self.bounds]
+
+
+class BrokenTable(TableMaker):
+    def tables(self, evaluation, scores):
+        fail("no table")

@@ -12,6 +12,7 @@ from pathlib import Path
 import soundfile
 
 from werflow.core import bundle
+from werflow.core.files import write_text
 from werflow.workflow.__main__ import MODULES
 from werflow.workflow.gather import gather
 from werflow.workflow.job import Job
@@ -86,15 +87,18 @@ class Project:
         assert "Traceback" not in self.output
         return len(self.noted("calls")) - before
 
-    def evaluate(self, *overrides, settings=SETTINGS):
-        """Run the jobs that are due in this process, which is far quicker. `ran` then has their stages."""
+    def evaluate(self, *overrides, settings=SETTINGS, whole=False):
+        """Run the jobs that are due in this process, which is far quicker. `ran` then has their stages.
+
+        Those after recognition run only with `whole`.
+        """
         before, self.ran = len(self.noted("calls")), []
         with chdir(self.folder):
             plan = plan_run({"overrides": [*settings, *overrides]})
             (plan.folder / "work").mkdir(parents=True, exist_ok=True)
             (plan.folder / "work/lock").touch()
             try:
-                for stage, output, *wildcards in _jobs(Layout(plan)):
+                for stage, output, *wildcards in [*_jobs(Layout(plan)), *(_later_jobs(Layout(plan)) if whole else ())]:
                     if not Path(output).exists():
                         self.ran.append(stage)
                         module = next(name for name, stages in MODULES.items() if stage in stages)
@@ -139,3 +143,11 @@ def _jobs(files):
     for name, model in plan.models.items():
         yield from (("transcribe", files.transcripts(name, s), name, s) for s in files.shards if model.untimed)
         yield from (("stream", files.streamed(name, each), name, each) for each in model.timed)
+
+
+def _later_jobs(files):
+    write_text(Path(files.plan_file), "")
+    yield "normalize", files.references
+    yield from (("score", file, *Path(file).stem.rsplit(".", 1)) for file in map(files.scored, files.plan.scorings))
+    yield "aggregate", files.summary
+    yield "report", files.published

@@ -20,6 +20,7 @@ from tests.workflow.project import SETTINGS
 from werflow.core import bundle
 
 QUICK = "--skip_evaluation"
+ON_TEXT = ["validate", "normalize", "score", "aggregate", "report", "all"]
 SLOW_ANSWER = "time.sleep(600 * (clip.session_id != 's0')) or 'hello'"
 
 
@@ -154,7 +155,7 @@ def test_a_job_that_is_killed_is_named(project):
     assert "'transcribe parrot' crashed or was killed" in project.output
 
 
-def test_a_failed_run_shows_no_older_results_and_keeps_them(finished):
+def test_a_failed_run_keeps_the_earlier_results_and_says_so(finished):
     summary, cuts = finished.summary(), finished.cuts()
     cuts[0]["recording"]["sources"][0]["source"] = "gone.flac"
     cuts[2]["id"] = cuts[1]["id"]
@@ -162,8 +163,30 @@ def test_a_failed_run_shows_no_older_results_and_keeps_them(finished):
     for _ in range(2):
         assert finished.run(status=2) == 0
         assert "gone.flac" in finished.output and "line 3" in finished.output
-        assert {path.name for path in finished.results.glob("[!.]*")} == {"previous", "work"}
-        assert json.loads((finished.results / "previous/summary.json").read_text()) == summary
+        assert "are those of an earlier run" in finished.output
+        assert finished.summary() == summary and not (finished.results / "previous").exists()
+
+
+def test_results_are_retired_only_when_new_ones_are_published(finished):
+    summary = finished.summary()
+    assert snakemake(finished, "--cores", "1", "--forcerun", "convert", "--until", "convert").returncode == 0
+    assert finished.summary() == summary and not (finished.results / "previous").exists()
+    finished.run("+extra_tables.bad._target_=parrot.BrokenTable", status=1)
+    assert finished.summary() == summary and not (finished.results / "previous").exists()
+    finished.run("seed=5")
+    assert finished.summary()["statistics"]["seed"] == 5
+    assert json.loads((finished.results / "previous/summary.json").read_text()) == summary
+
+
+def test_snakemake_scores_only_a_new_cell_and_none_for_a_new_seed(project):
+    def rules(*overrides):
+        project.run("--verbose", *overrides)
+        return [rule for rule in re.findall(r"Finished jobid.*Rule: (\w+)", project.output) if rule in ON_TEXT]
+
+    rules("models=[parrot,other]", "+model@model.other=parrot")
+    three = "models=[parrot,other,third]", "+model@model.other=parrot", "+model@model.third=parrot"
+    assert rules(*three) == ["validate", "score", "aggregate", "report", "all"]
+    assert rules(*three, "seed=4", "prices=other=2") == ["validate", "aggregate", "report", "all"]
 
 
 def test_results_of_another_dataset_and_other_folders_are_not_replaced(finished):

@@ -1,9 +1,22 @@
 """One system's transcripts, and the conditions under which they were made."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from werflow.core.stream_log import StreamLog
 from werflow.core.transcript import Transcript
+
+
+class CellKey(NamedTuple):
+    """A cell's place in the grid."""
+
+    model: str
+    segmentation: str | None = None
+    """None for transcripts from elsewhere."""
+
+    @property
+    def id(self) -> str:
+        return ".".join(filter(None, self))
 
 
 @dataclass(frozen=True)
@@ -37,4 +50,4 @@ class Cell:
 
     @property
     def id(self) -> str:
-        return self.model if self.segmentation is None else f"{self.model}.{self.segmentation}"
+        return CellKey(self.model, self.segmentation).id

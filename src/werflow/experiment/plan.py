@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
+from werflow.core.cell import CellKey
 from werflow.core.secrets import remember
 from werflow.corpus.dataset import Dataset
 from werflow.experiment.build import build
@@ -80,6 +81,11 @@ class Plan(BaseModel):
     validation_key: str
     models: dict[str, PlannedModel]
     models_key: str
+    normalizing_key: str
+    """Of all that a cell's counts depend on, besides its transcripts and which sessions are scored."""
+    references_key: str
+    scorings: dict[str, CellKey]
+    """Each cell, under the key of its counts."""
     key: str
 
     @property
@@ -87,9 +93,9 @@ class Plan(BaseModel):
         return self.options.results_dir / self.name
 
     @property
-    def cells(self) -> list[tuple[str, str]]:
-        """Each model with each of its segmentations."""
-        return [(n, s) for n, m in self.models.items() for s in self.segmentations if s in (*m.untimed, *m.timed)]
+    def cells(self) -> list[CellKey]:
+        """The models' cells, and then those of the transcripts from elsewhere."""
+        return list(self.scorings.values())
 
     def packed(self) -> str:
         """For an environment variable. A plan is never a file, since its settings may hold secrets."""

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from werflow.core import bundle
+from werflow.core.cell import CellKey
 from werflow.core.component import Component
 from werflow.core.errors import InputError, WerflowError
 from werflow.corpus.dataset import Dataset
+from werflow.corpus.pairing import named_systems
 from werflow.experiment.build import build
 from werflow.experiment.compose import compose_experiment
 from werflow.experiment.options import Options
@@ -18,6 +20,7 @@ from werflow.experiment.plan import CACHE_FOLDER, DATASETS_FOLDER, Origin, Plan,
 from werflow.experiment.request import Request
 from werflow.experiment.unfinished import read_mark
 from werflow.experiment.views import AUDIO, LANGUAGES, planned_views, readers
+from werflow.formats.replies import own_formats
 from werflow.recognition.base import Recognizer
 from werflow.report.table_maker import TableMaker
 from werflow.segmentation.base import Segmenter
@@ -93,9 +96,18 @@ def make_plan(request: Request) -> Plan:
 
     normalizer = state(build(Normalizer, options.normalizer, "normalizer"), options.normalizer)
     tables = [state(build(TableMaker, c, f"extra_tables.{n}"), c) for n, c in options.extra_tables.items()]
-    files = [file_state(path) for path in _scoring_files(options)]
-    validation_key = key_of(sessions_key, view_of, normalizer, files, options.model_dump(mode="json"))
+    terms, outside = (
+        _states(options.terms),
+        {n: _states(path) for n, path in named_systems(options.transcripts).items()},
+    )
+    validation_key = key_of(sessions_key, view_of, normalizer, terms, outside, options.model_dump(mode="json"))
     models_key = key_of({n: model.key for n, model in models.items()})
+    normalizing_key = key_of(sessions_key, normalizer, terms, options.language, options.latency_bound)
+    # Which sessions are excluded depends on every model.
+    references_key = key_of(normalizing_key, options.on_failure == "exclude" and models_key)
+    sources: dict[CellKey, object] = {CellKey(n, s): models[n].key for n in models for s in used if s in cells[n]}
+    formats = [file_state(path) for path in own_formats(request.config_dir)]
+    sources |= {CellKey(n): (files, formats) for n, files in outside.items()}
     members = heapq.nsmallest(ORIGIN_SAMPLE, (key_of(member)[:12] for member in survey.members))
     return Plan(
         name=name,
@@ -112,7 +124,10 @@ def make_plan(request: Request) -> Plan:
         validation_key=validation_key,
         models=models,
         models_key=models_key,
-        key=key_of(validation_key, models_key, tables, composition.choices),
+        normalizing_key=normalizing_key,
+        references_key=references_key,
+        scorings={key_of(references_key, cell, source): cell for cell, source in sources.items()},
+        key=key_of(validation_key, models_key, formats, tables, composition.choices),
     )
 
 
@@ -123,9 +138,9 @@ def _by_default(options: Options, model: str) -> list[str]:
     return list(dict.fromkeys([*grid, *extra])) if model in options.models else extra
 
 
-def _scoring_files(options: Options) -> Iterator[Path]:
-    for path in filter(None, (options.terms, *options.transcripts)):
-        yield from sorted(path.rglob("*")) if path.is_dir() else [path]
+def _states(path: Path | None) -> list[tuple[Any, ...]]:
+    """Of a file, or of all in a folder."""
+    return list(map(file_state, sorted(path.rglob("*")) if path.is_dir() else [path])) if path else []
 
 
 def _load_variants(options: Options) -> Iterator[tuple[str, dict[str, Any], str | None]]:

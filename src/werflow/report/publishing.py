@@ -60,15 +60,23 @@ def publishing(folder: Path, kind: str, inputs: Collection[Path] = ()) -> Iterat
             shutil.rmtree(staging, ignore_errors=True)
 
 
-def retire(folder: Path, kind: str, inputs: Iterable[Path] = ()) -> None:
+def retire(folder: Path, kind: str) -> None:
     """Move finished results to `previous/`, in place of those there, and clear away unfinished ones."""
-    own, previous = _own_files(folder, kind), folder / PREVIOUS
-    _refuse_inputs(folder, own, inputs)
-    _note(folder, kind, own)
-    if SUMMARY in own or ("provenance.json" in own and "sessions.csv" not in own):
-        _refuse_inputs(previous, _own_files(previous, kind), inputs)
-        _move(folder, own, previous, kind, keep=True)
+    _note(folder, kind, own := _own_files(folder, kind))
+    if _are_finished(own):
+        _move(folder, own, folder / PREVIOUS, kind, keep=True)
     _remove(folder, own)
+
+
+def refuse_to_retire(folder: Path, kind: str, inputs: Collection[Path]) -> None:
+    """Refuse if retiring the results would remove an input."""
+    _refuse_inputs(folder, own := _own_files(folder, kind), inputs)
+    if _are_finished(own):
+        _refuse_inputs(folder / PREVIOUS, _own_files(folder / PREVIOUS, kind), inputs)
+
+
+def _are_finished(own: Files) -> bool:
+    return SUMMARY in own or ("provenance.json" in own and "sessions.csv" not in own)
 
 
 def written_files(folder: Path) -> list[str]:

@@ -27,9 +27,10 @@ from werflow.report.table import Table
 from werflow.report.table_maker import TableMaker
 from werflow.report.wer_tables import wer_tables
 from werflow.scoring.diagnosis.examiner import Diagnostician
-from werflow.scoring.diagnosis.record import Diagnoses
+from werflow.scoring.diagnosis.record import Diagnoses, Diagnosis
 from werflow.scoring.evaluation import Evaluation
 from werflow.scoring.pipeline import Examiner, score
+from werflow.scoring.results import Summary
 from werflow.scoring.scores import Scores
 from werflow.scoring.summary import summarize
 
@@ -37,8 +38,11 @@ from werflow.scoring.summary import summarize
 def evaluate(evaluation: Evaluation, examiners: Sequence[Examiner] = ()) -> tuple[Results, Scores]:
     """Without writing anything. Only a saved result needs the diagnosis and the viewer, which cost most of the time."""
     scores = score(evaluation, examiners)
-    score_file = partial(ScoreFile.of, evaluation, scores)
-    return Results.of(summarize(evaluation, scores), score_file, partial(_save, evaluation)), scores
+    return results_of(evaluation, scores, summarize(evaluation, scores)), scores
+
+
+def results_of(evaluation: Evaluation, scores: Scores, summary: Summary) -> Results:
+    return Results.of(summary, partial(ScoreFile.of, evaluation, scores), partial(_save, evaluation))
 
 
 def _save(evaluation: Evaluation, folder: Path) -> None:
@@ -59,12 +63,25 @@ def write_transcripts(evaluation: Evaluation, folder: Path) -> dict[str, Any]:
 
 
 def write_results(evaluation: Evaluation, folder: Path, home: Path, makers: Iterable[TableMaker] = ()) -> Results:
+    """All stages in one process, where the cells share the work on each reference."""
+    diagnostician, details = Diagnostician(evaluation.cells), DetailStore(folder)
+    results, scores = evaluate(evaluation, [diagnostician, details])
+    return write_report(evaluation, scores, results, diagnostician.diagnoses(), details, folder, home, makers)
+
+
+def write_report(
+    evaluation: Evaluation,
+    scores: Scores,
+    results: Results,
+    diagnoses: list[Diagnosis],
+    details: DetailStore,
+    folder: Path,
+    home: Path,
+    makers: Iterable[TableMaker],
+) -> Results:
     """Links to audio count from `home`, to which the files will be moved."""
     from werflow.report.page.writing import write_page  # It imports the plotting library.
 
-    diagnostician, details = Diagnostician(evaluation.cells), DetailStore(folder)
-    results, scores = evaluate(evaluation, [diagnostician, details])
-    diagnoses = diagnostician.diagnoses()
     results.extra_tables = [table for maker in makers for table in maker.tables(evaluation, scores)] or None
     tables = [*wer_tables(results), *measure_tables(results), *latency_tables(results)]
     tables += diagnosis_tables(results, diagnoses)

@@ -1,5 +1,6 @@
 """What is worked out once for a session, and serves all its cells."""
 
+import hashlib
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from werflow.scoring.evaluation import Settings
 from werflow.scoring.terms import Terms
 from werflow.scoring.timeline import Timeline, counterparts, has_times, timeline
 from werflow.text.base import Normalizer
+from werflow.text.marks import optional_words
 from werflow.text.origins import Origin, trace
 from werflow.text.reading import Reading
 
@@ -28,6 +30,8 @@ class Reference:
     """The one for this session."""
     terms: Terms
     settings: Settings
+    traced: list[Origin] | None = None
+    """`origins`, where they are known already."""
 
     @cached_property
     def reading(self) -> Reading:
@@ -38,12 +42,17 @@ class Reference:
         return self.reading.words
 
     @cached_property
+    def digest(self) -> str:
+        optional = optional_words(self.reading) if "[" in self.session.text else []
+        return hashlib.sha256(" ".join([*self.words, *optional]).encode()).hexdigest()
+
+    @cached_property
     def raw_words(self) -> list[str]:
         return self.session.text.split()
 
     @cached_property
     def origins(self) -> list[Origin]:
-        return trace(self.raw_words, self.normalizer, "reference", self.words)
+        return self.traced or trace(self.raw_words, self.normalizer, "reference", self.words)
 
     @cached_property
     def turn_origins(self) -> list[Origin]:

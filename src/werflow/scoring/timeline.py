@@ -76,7 +76,7 @@ def timeline(session: Session, origins: list[Origin]) -> Timeline:
     """From the origins of the scored words in the turns."""
     times = [Spoken(*span, number) for number, turn in enumerate(session.turns) for span in raw_times(turn)]
     ends = ((times[origin.first], times[origin.last]) for origin in origins)
-    spoken = [first._replace(end=last.end) if first.turn == last.turn else first for first, last in ends]
+    spoken = [a if a is b or a.turn != b.turn else Spoken(a.start, b.end, a.turn) for a, b in ends]
     scored = sorted({index for origin in origins for index in range(origin.first, origin.last + 1)})
     stretches = list(_stretches([times[index] for index in scored]))
     return Timeline(

@@ -25,7 +25,7 @@ MODULES = {
     "segment": ("segment",),
     "assignment": ("fetch_models", "check"),
     "transcribe": ("transcribe", "stream"),
-    "evaluate": ("report",),
+    "evaluate": ("normalize", "score", "aggregate", "report"),
 }
 
 

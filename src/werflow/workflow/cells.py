@@ -1,11 +1,11 @@
 """Putting the shards and languages of each cell together again."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from werflow.core.cell import Cell, Conditions
+from werflow.core.cell import Cell, CellKey, Conditions
 from werflow.core.errors import WerflowError
 from werflow.core.session import Word
 from werflow.core.span import SAMPLE_RATE
@@ -25,7 +25,7 @@ class RawCell:
 
     @property
     def id(self) -> str:
-        return f"{self.model}.{self.segmentation}"
+        return CellKey(self.model, self.segmentation).id
 
     @cached_property
     def failed(self) -> dict[str, str]:
@@ -123,9 +123,9 @@ def _segments(piece: Piece) -> list[Segment]:
     ]
 
 
-def raw_cells(job: Job) -> Iterator[RawCell]:
-    for model in job.plan.models:
+def raw_cells(job: Job, cells: Collection[CellKey]) -> Iterator[RawCell]:
+    for model in dict.fromkeys(cell.model for cell in cells if cell.segmentation):
         parts = [part for file in job.layout.recognition_outputs(model) for part in job.read(file, list[Transcribed])]
-        for name in job.plan.segmentations:
+        for name in (name for name in job.plan.segmentations if (model, name) in cells):
             if own := [part for part in parts if part.segmentation == name]:
                 yield RawCell(model, name, own)

@@ -1,8 +1,8 @@
-"""Looking after an experiment's results folder, so that it never shows another run's results as this run's."""
+"""Looking after an experiment's results folder, and keeping other runs and datasets out of it."""
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,14 +11,14 @@ from werflow.core.errors import InputError, WerflowError
 from werflow.core.files import PARTIAL_PREFIX
 from werflow.corpus.folders import RESULTS_MARK
 from werflow.experiment.plan import WORK_FOLDER, Origin
-from werflow.report.publishing import PREVIOUS, SUMMARY, refuse_unwritable, retire
+from werflow.report.publishing import PREVIOUS, SUMMARY, refuse_to_retire, refuse_unwritable
 from werflow.report.publishing import refuse_foreign as refuse_foreign_files
 from werflow.workflow.layout import KEY_LENGTH
 
 KIND = "run"
 WORK_FILE = re.compile(
     rf"([\w.-]+\.)?[0-9a-f]{{{KEY_LENGTH}}}(\.(jsonl|uses|logs?))?|{re.escape(PARTIAL_PREFIX)}.*|[0-9a-f]{{32}}\.exit\d+"
-    r"|(run|failed|validate|fetch_dataset|fetch_models|check|report|convert\.\d+)\.log"
+    r"|(run|failed|validate|fetch_dataset|fetch_models|check|normalize|aggregate|report|convert\.\d+)\.log"
 )
 
 
@@ -52,10 +52,10 @@ def refuse_foreign(folder: Path, origin: Origin) -> None:
             return
 
 
-def retire_results(folder: Path, outputs: Iterable[str], inputs: Iterable[Path]) -> None:
-    """Make room for a run. Snakemake deletes a job's `outputs`, so no file of the user's may have such a name."""
+def refuse_to_replace(folder: Path, outputs: Iterable[str], inputs: Collection[Path]) -> None:
+    """Refuse, before any work, what publishing the results would."""
     refuse_foreign_files(folder, KIND, [SUMMARY, *outputs])
-    retire(folder, KIND, inputs)
+    refuse_to_retire(folder, KIND, inputs)
 
 
 def clear_work(work: Path, pattern: str, keep: Iterable[str] = ()) -> None:

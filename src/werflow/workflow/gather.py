@@ -1,12 +1,14 @@
 """Gathering what a run's jobs made into an evaluation."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from werflow.core.cell import Cell
+from werflow.core.cell import Cell, CellKey
 from werflow.core.errors import WerflowError
-from werflow.core.events import Meter, say
+from werflow.core.events import say
 from werflow.core.files import write_text
+from werflow.core.session import Session
 from werflow.core.wording import counted
 from werflow.experiment.unfinished import run_again
 from werflow.scoring.evaluation import REFERENCES, Evaluation
@@ -19,31 +21,41 @@ from werflow.workflow.provenance import provenance
 MOST_LISTED = 10
 
 
-def gather(job: Job) -> Evaluation:
-    Meter("Scoring")
-    plan, raw = job.plan, list(raw_cells(job))
-    _close_forced_runs(job, raw)
-    failed = _accepted_failures(job, raw)
-    excluded = failed if plan.options.on_failure == "exclude" else set()
-    sessions = [session for session in job.sessions if session.id not in excluded]
-    audio = (job.read(job.layout.audio(shard), dict[str, Audio]) for shard in job.layout.shards)
-    read = outside_cells(plan, job.sessions)
-    outside = [_without(cell, excluded) for cell, _ in read]
+def evaluation_of(job: Job, sessions: list[Session], cells: Collection[CellKey]) -> Evaluation:
+    """Only what counting needs. A session that failed has no text."""
+    return _with_cells(job, sessions, list(raw_cells(job, cells)), cells)
+
+
+def _with_cells(job: Job, sessions: list[Session], raw: list[RawCell], cells: Collection[CellKey]) -> Evaluation:
+    plan, ids = job.plan, [session.id for session in sessions]
+    read, excluded = outside_cells(plan, job.sessions, cells), {session.id for session in job.sessions}.difference(ids)
     return Evaluation(
         name=plan.name,
         sessions=sessions,
-        cells=[each.cell(job, [session.id for session in sessions]) for each in raw] + outside,
+        cells=[each.cell(job, ids) for each in raw] + [_without(cell, excluded) for cell, _ in read],
         normalizer_name=plan.normalizer_name,
         normalizer=plan.normalizer(),
         settings=plan.settings(),
-        note=_note(job),
-        provenance=provenance(job, {(each.model, each.segmentation): each.identity for each in raw}),
-        playable={id_: each.wav for shard in audio for id_, each in shard.items() if id_ not in excluded},
-        inputs=tuple(plan.options.transcripts),
         workers=job.threads,
         excluded=tuple(session.id for session in job.sessions if session.id in excluded),
         scored_as_empty={each.id: list(each.failed) for each in raw if each.failed and not excluded},
         set_aside={REFERENCES: job.validated.set_aside} | {cell.id: account.counts() for cell, account in read},
+    )
+
+
+def gather(job: Job) -> Evaluation:
+    """All cells, once `on_failure` has had its say."""
+    plan, raw = job.plan, list(raw_cells(job, job.plan.cells))
+    _close_forced_runs(job, raw)
+    failed = _accepted_failures(job, raw)
+    excluded = failed if plan.options.on_failure == "exclude" else set()
+    audio = (job.read(job.layout.audio(shard), dict[str, Audio]) for shard in job.layout.shards)
+    return replace(
+        _with_cells(job, [session for session in job.sessions if session.id not in excluded], raw, plan.cells),
+        note=_note(job),
+        provenance=provenance(job, {(each.model, each.segmentation): each.identity for each in raw}),
+        playable={id_: each.wav for shard in audio for id_, each in shard.items() if id_ not in excluded},
+        inputs=tuple(plan.options.transcripts),
     )
 
 
@@ -70,6 +82,7 @@ def _accepted_failures(job: Job, raw: list[RawCell]) -> set[str]:
         return failed
     reasons = [f"  {each.id}, '{id_}': {reason}" for each in raw for id_, reason in each.failed.items()]
     listing = Path(job.layout.work, "logs", "failed.log")
+    was_listed = listing.exists()
     write_text(listing, "".join(f"{reason.strip()}\n" for reason in reasons))
     count, policy = f"{len(failed):,} of {counted(len(job.sessions), 'session')} failed", job.plan.options.on_failure
     hopeless = any(len(each.failed) == len(job.sessions) for each in raw)
@@ -81,7 +94,8 @@ def _accepted_failures(job: Job, raw: list[RawCell]) -> set[str]:
             "on_failure=exclude, or on_failure=empty to count all their words as errors."
         )
     else:
-        say(f"{count}, and the next run tries again. The reasons are in {listing}")
+        if not was_listed:
+            say(f"{count}, and the next run tries again. The reasons are in {listing}")
         return failed
     more = [f"  All {len(reasons):,} reasons are in {listing}"] if len(reasons) > MOST_LISTED else []
     raise WerflowError("\n".join([f"{count}:", *reasons[:MOST_LISTED], *more, advice]))

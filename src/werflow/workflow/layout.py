@@ -1,11 +1,13 @@
 """Where the files that pass between jobs lie, and which of them each rule waits for."""
 
+import re
 import shlex
 import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from werflow.core.cell import CellKey
 from werflow.core.errors import InputError
 from werflow.experiment.plan import WORK_FOLDER, Plan
 from werflow.report.hypotheses import hypotheses_path
@@ -56,7 +58,10 @@ class Layout:
         return f"cd {shlex.quote(str(self.plan.working_dir))} && exec {shlex.join(job)}"
 
     def ended(self, stage: str) -> str:
-        """Jobs wait for this `ancient` input, as the stage's other output is renamed by changes that spare them."""
+        """A file of a fixed name that says only that the stage is over.
+
+        As an `ancient` input it makes a job wait for the stage, without running again whenever the stage does.
+        """
         return f"{self.work}/{stage}.ended"
 
     @property
@@ -99,6 +104,30 @@ class Layout:
         return self.streamed(model, segmentation).removesuffix(".jsonl") + ".logs"
 
     @property
+    def recognized(self) -> str:
+        return self._file("recognized", key=self.plan.models_key)
+
+    @property
+    def references(self) -> str:
+        return self._file("normalize", key=self.plan.references_key)
+
+    def scored(self, key: str | None = None) -> str:
+        name = re.sub(r"[^\w.-]", "_", self.plan.scorings[key].id, flags=re.ASCII)[:100].strip(".") if key else "{cell}"
+        return self._file("score", name or "_", key=key or "{key}")
+
+    @cached_property
+    def _cells(self) -> dict[str, CellKey]:
+        return {key[:KEY_LENGTH]: cell for key, cell in self.plan.scorings.items()}
+
+    def cell_of(self, key: str) -> CellKey:
+        """From the key in the name of its counts."""
+        return self._cells[key]
+
+    @property
+    def summary(self) -> str:
+        return self._file("aggregate", key=self.plan.key)
+
+    @property
     def published(self) -> str:
         return self._file("published", key=self.plan.key)
 
@@ -109,7 +138,7 @@ class Layout:
             if self.plan.options.skip_evaluation
             else ["summary.json", "sessions.csv", "report.html", "tables/wer.md"]
         )
-        cells = map(".".join, self.plan.cells)
+        cells = (cell.id for cell in self.plan.cells if cell.segmentation)
         return [*names, "provenance.json", *(str(hypotheses_path(Path(), cell)) for cell in cells)]
 
     @property
@@ -140,15 +169,28 @@ class Layout:
     def before_recognition(self) -> list[str]:
         return [self.ended(stage) for stage in ("validate", "fetch_models", *["check"] * self.has_check)]
 
-    def reporting_inputs(self) -> list[str]:
+    def answers(self, model: str) -> list[str]:
+        logs = (self.stream_logs(model, name) for name in self.plan.models[model].timed)
+        return [*self.recognition_outputs(model), *logs]
+
+    @cached_property
+    def all_answers(self) -> list[str]:
+        return [file for model in self.plan.models for file in self.answers(model)]
+
+    def cell_inputs(self, key: str) -> list[str]:
+        return self.answers(cell.model) if (cell := self.cell_of(key)).segmentation else []
+
+    def gathered(self) -> list[str]:
         """With all that any job reads, so that none runs without it."""
-        models = self.plan.models
-        return [
-            *(self.sessions, self.assignment, *[self.checked] * self.has_check),
-            *map(self.audio, self.shards),
-            *(file for name in models for file in self.recognition_outputs(name)),
-            *(self.stream_logs(name, each) for name, model in models.items() for each in model.timed),
-        ]
+        earlier = self.sessions, self.assignment, *[self.checked] * self.has_check, *map(self.audio, self.shards)
+        return [*earlier, *self.all_answers, self.recognized]
+
+    def all_scores(self) -> list[str]:
+        return [self.references, *map(self.scored, self.plan.scorings)]
+
+    def reporting_inputs(self) -> list[str]:
+        return self.gathered() + ([] if self.plan.options.skip_evaluation else [*self.all_scores(), self.summary])
 
     def all_files(self) -> list[str]:
-        return [self.plan_file, self.dataset_fetched, self.published, *self.all_spans(), *self.reporting_inputs()]
+        own = self.plan_file, self.dataset_fetched, self.published
+        return [*own, *self.all_spans(), *self.all_scores(), *self.reporting_inputs()]

@@ -9,7 +9,6 @@ from werflow.corpus.reader import Corpus
 from werflow.experiment.source import SourceDataset
 from werflow.experiment.views import record_views
 from werflow.formats.options import Account
-from werflow.report.publishing import PREVIOUS
 from werflow.scoring.checks import check_settings
 from werflow.store.setups import Setups
 from werflow.workflow.job import Job, Validated
@@ -22,7 +21,7 @@ from werflow.workflow.tasks import named_errors
 def fetch_dataset(job: Job) -> None:
     plan = job.plan
     # What the cache lacks is known only after segmentation, but a model that has never run will have to.
-    if not plan.options.skip_transcription and not (plan.folder / PREVIOUS).exists():
+    if not plan.options.skip_transcription and not (plan.folder / "provenance.json").exists():
         new = [n for n in plan.models if not Setups.of(job.cache, plan.recognizer(n), plan.name).oldest_first()]
         refuse_unmet_needs(plan, new)
     Meter("Downloading the dataset")
@@ -44,8 +43,8 @@ def validate(job: Job) -> None:
             by_language(recognizer := plan.recognizer(model), sessions)
             for language, ids in unnamed.items():
                 refuse_if_untold(recognizer, language, ids)
-    outside = [cell.id for cell, _ in outside_cells(plan, sessions)]
-    cells = [*map(".".join, plan.cells), *outside]
+    outside_cells(plan, sessions, plan.cells)
+    cells = [cell.id for cell in plan.cells]
     if not plan.options.skip_evaluation:
         check_settings(sessions, [*cells, *plan.models, *plan.options.model], plan.normalizer(), plan.settings())
     record_views(plan, loaded)

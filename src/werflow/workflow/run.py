@@ -81,7 +81,7 @@ class Run:
         with _plain_errors():
             self._lock = results_folder.lock(self.plan.folder)
             results_folder.refuse_foreign(self.plan.folder, self.plan.origin)
-            results_folder.retire_results(self.plan.folder, self.layout.result_names, self.plan.options.transcripts)
+            results_folder.refuse_to_replace(self.plan.folder, self.layout.result_names, self.plan.options.transcripts)
             # Without its file in `plan`, a job that outlived a killed run cannot publish.
             for stale in ("published", "plan", "logs", FAILURES):
                 results_folder.clear_work(self._work, f"{stale}/*")
@@ -104,4 +104,6 @@ class Run:
                     f"{failure}\nThe earlier transcripts are kept. If new ones have come, resume without "
                     "force_transcription, or score the earlier ones with skip_transcription.",
                 )
+            if (self.plan.folder / "provenance.json").exists():
+                failure.args = (f"{failure}\nThe results in {self.layout.shown_folder} are those of an earlier run.",)
             raise failure

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
+from werflow.core.cell import CellKey
 from werflow.core.errors import InputError, WerflowError, listed
 from werflow.core.secrets import without_secrets
 from werflow.core.span import Span
@@ -80,7 +81,7 @@ class Task:
 
     @property
     def cell(self) -> str:
-        return f"{self.variant.model}.{self.segmentation}"
+        return CellKey(self.variant.model, self.segmentation).id
 
     @property
     def name(self) -> str:

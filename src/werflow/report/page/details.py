@@ -36,14 +36,15 @@ class Text(NamedTuple):
     """The start of each raw word. Without it, the words of a part share its length evenly."""
 
 
-def scored_lines(reference: Reference, cells: list[Aligned]) -> bytes:
-    """The reference, then each cell's steps: all that a search needs."""
+def reference_line(reference: Reference) -> str:
     text = _text(reference.raw_words, reference.origins, reference.session.turns)
-    return b"\n".join(map(to_json, [[reference.words, text], *(list(_steps(aligned)) for aligned in cells)]))
+    return to_json([reference.words, text]).decode()
 
 
-def raw_lines(cells: list[Aligned]) -> bytes:
-    return b"\n".join(to_json(_text(each.raw_words, each.origins, each.segments or ())) for each in cells)
+def cell_lines(aligned: Aligned) -> tuple[str, str]:
+    """Its steps, which with the reference are all that a search needs, and its raw text."""
+    text = _text(aligned.raw_words, aligned.origins, aligned.segments or ())
+    return to_json(list(_steps(aligned))).decode(), to_json(text).decode()
 
 
 def _steps(aligned: Aligned) -> Iterator[list[object]]:

@@ -3,11 +3,12 @@
 import base64
 import json
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from werflow.core.files import write_text
-from werflow.report.page.details import raw_lines, scored_lines
+from werflow.report.page.details import cell_lines, reference_line
 from werflow.scoring.aligned import Aligned
 from werflow.scoring.reference import Reference
 
@@ -20,6 +21,12 @@ FILE_SIZE = 1_000_000
 def packed(data: bytes) -> str:
     """Cells write nearly the same words, so a session's transcripts shrink well together."""
     return base64.b64encode(zlib.compress(data, 5)).decode()
+
+
+def session_items(reference: str, cells: Iterable[tuple[str, str]]) -> tuple[str, str]:
+    """From one session's lines, its item of each shelf."""
+    steps, raw = zip(*cells, strict=True)
+    return packed("\n".join([reference, *steps]).encode()), packed("\n".join(raw).encode())
 
 
 @dataclass
@@ -58,7 +65,7 @@ class DetailStore:
         self.shelves = Shelf(folder, "scored"), Shelf(folder, "raw")
 
     def examine(self, reference: Reference, cells: list[Aligned]) -> tuple[str, str]:
-        return packed(scored_lines(reference, cells)), packed(raw_lines(cells))
+        return session_items(reference_line(reference), map(cell_lines, cells))
 
     def collect(self, items: tuple[str, str]) -> None:
         for shelf, item in zip(self.shelves, items, strict=True):
