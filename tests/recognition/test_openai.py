@@ -112,12 +112,20 @@ OWN_FAULTS = {
 @pytest.mark.parametrize("fault", OWN_FAULTS)
 def test_a_fault_gets_bounded_retries_and_a_reason_that_names_server_and_session(fault):
     answer, reason, attempts = OWN_FAULTS[fault]
+    config = {"timeout": 0.3 if fault == "silence" else 30, "key_env": "TEST_KEY" if attempts == 1 else None}
     with http_server(answer) as (url, requests):
-        said = failure(openai(url, timeout=0.3 if fault == "silence" else 30).transcribe([clip("call 7")]))
+        said = failure(openai(url, **config).transcribe([clip("call 7")]))
     assert re.search(reason, said)
     assert f"{url}/v1/audio/transcriptions failed on session 'call 7'" in said
     assert KEY not in said
     assert len(requests) == attempts or fault == "silence"
+
+
+@pytest.mark.parametrize("answer", [(500, "oops"), (504, "gateway timeout"), None])
+def test_a_server_that_takes_a_key_is_not_asked_again_for_what_it_may_have_charged(answer):
+    with http_server(lambda _: answer) as (url, requests):
+        assert "may have been charged" in failure(openai(url).transcribe([clip("a")]))
+    assert len(requests) == 1
 
 
 def test_silence_is_no_fault():

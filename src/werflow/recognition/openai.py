@@ -56,7 +56,7 @@ class OpenAI(RemoteRecognizer):
                 wav = wav_bytes(clip)
                 return (await server.persist(lambda: self._request(http, wav), f"on session '{clip.session_id}'"))[0]
 
-            yield from concurrently(runner, recognize, clips, self.concurrency, server.throttle, paid=bool(self.vendor))
+            yield from concurrently(runner, recognize, clips, self.concurrency, server.throttle, paid=bool(server.key))
 
     def _fields(self) -> Parameters:
         language: Parameters = {"language": self.language} if self.language else {}
@@ -69,7 +69,11 @@ class OpenAI(RemoteRecognizer):
         return {f"{name.removesuffix('[]')}[]" if isinstance(v, list) else name: v for name, v in fields.items()}
 
     async def _request(self, http: Http, wav: bytes) -> Recognition:
-        reply = await http.request("POST", data=self._fields(), files={"file": ("audio.wav", wav, "audio/wav")})
+        try:
+            reply = await http.request("POST", data=self._fields(), files={"file": ("audio.wav", wav, "audio/wav")})
+        except Failure as error:
+            # Many vendors speak this protocol, so any server that takes a key may charge.
+            raise error.with_charge() if error.unconfirmed and http.server.key else error from None
         try:
             transcription = Transcription.model_validate_json(reply)
         except ValidationError:

@@ -3,11 +3,16 @@
 import math
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
+from werflow.core.events import say
 from werflow.core.span import Span
 from werflow.core.transcript import Segment
 from werflow.store.cache import Cache, Kind
@@ -87,8 +92,21 @@ class TranscriptStore:
         return self.cache.entry(kind, STAGE_VERSION, audio_key, model_key)
 
     def receipt(self, audio_key: str, span: Span) -> Path:
-        """Where a hosted recogniser notes the job that it has paid for."""
+        """Where a hosted recogniser notes what the vendor holds. Change it only while `alone`."""
         return self.cache.path("receipts", audio_key, self.model_key, span).with_suffix(".json")
+
+    @contextmanager
+    def alone(self, model: str) -> Iterator[None]:
+        """Keep other runs from this model, and take in what they have saved. The lock ends with its process."""
+        lock = FileLock(self.cache.root / "locks" / self.model_key)
+        try:
+            held = lock.acquire(blocking=False)
+        except Timeout:
+            say(f"Waiting for another run that is using {model}. What it transcribes is not sent again.")
+            held = lock.acquire(poll_interval=0.5)
+        with held:
+            self._pieces.clear()
+            yield
 
     def add(self, audio_key: str, piece: Piece) -> None:
         self.pieces(audio_key)[piece.span] = piece

@@ -34,14 +34,29 @@ class Http:
         self, method: str, path: str = "", query: Parameters | None = None, seconds: float = 0, **body: Any
     ) -> str:
         """One attempt: the reply's text, or a `Failure`. So many `seconds` of audio extend its time and size."""
+        url, is_sent = self.server.url._replace(path=self.server.url.path + path), False
+
+        async def trace(event: str, _: object) -> None:
+            nonlocal is_sent
+            # Only the last request counts, since one that opens a proxy's tunnel may come first.
+            if ".send_request_" in event:
+                is_sent = event.endswith("body.complete")
+
+        try:
+            address = (with_query(url, query) if query else url).geturl()
+            return await self._exchange(method, address, seconds, extensions={"trace": trace}, **body)
+        except Failure as failure:
+            is_turned_away = failure.general or 400 <= failure.status < 500 or failure.status == 503
+            failure.unconfirmed = is_sent and not is_turned_away
+            raise
+
+    async def _exchange(self, method: str, url: str, seconds: float, **body: Any) -> str:
         import httpx
 
-        url = self.server.url._replace(path=self.server.url.path + path)
         limit, timeout = REPLY_BYTES + round(REPLY_RATE * seconds), self.server.timeout + seconds
         received = bytearray()
         try:
-            request = self._client.stream(method, (with_query(url, query) if query else url).geturl(), **body)
-            async with asyncio.timeout(timeout), request as response:
+            async with asyncio.timeout(timeout), self._client.stream(method, url, **body) as response:
                 async for chunk in response.aiter_bytes():
                     received += chunk
                     if len(received) > limit:

@@ -31,6 +31,7 @@ class Failure(Exception):
     """What went wrong in one attempt, worded to follow 'Server X failed on session Y:'.
 
     A transient one is tried again. A general one would befall any other clip too, so it ends the job.
+    An unconfirmed one leaves open whether the server carried the request out.
     """
 
     def __init__(
@@ -42,6 +43,12 @@ class Failure(Exception):
         self.status = status
         self.retry_after = retry_after
         self.attempts = 1
+        self.unconfirmed = False
+
+    def with_charge(self, *, transient: bool = False) -> "Failure":
+        """An unconfirmed failure of a request that costs money, which must not simply be made again."""
+        warning = "The request may have been charged, and its audio kept, so it is not retried."
+        return Failure(f"{self} {warning}", transient=transient, status=self.status)
 
 
 def refusal(status: int, detail: str, retry_after: str | None = None) -> Failure:

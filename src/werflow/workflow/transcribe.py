@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 
 from werflow.core.events import TRANSCRIBING, Meter
 from werflow.experiment.unfinished import run_again
+from werflow.recognition.hosted.base import HostedRecognizer
 from werflow.store.keys import deciding_files, file_state
 from werflow.store.sealed import write_sealed
 from werflow.store.setups import Setup
@@ -56,12 +57,31 @@ def _run(job: Job, model: str, segmentations: list[str], shards: Sequence[int | 
     tasks, rounds = tasks_of(job, model, segmentations, shards, assignment.long), assignment.rounds[model]
     settled = [(task, setup) for task in tasks if (setup := assignment.settled.get(task.name))]
     parts = [_outcome(task, setup, task.store(setup, rounds), {}) for task, setup in settled]
+    hosted = [
+        (task, recognizer, task.store(assignment.settled.get(task.name) or task.variant.here, rounds))
+        for task in tasks
+        if isinstance(recognizer := task.variant.recognizer, HostedRecognizer)
+    ]
+    for task, recognizer, store in hosted:
+        if _receipts(task, store) and not job.plan.options.skip_transcription:
+            with store.alone(model):
+                recognizer.make_up_deletions(_receipts(task, store))
     if open_tasks := [task for task in tasks if task.name not in assignment.settled]:
         with own_gpus(job.plan.models[model].resources.gpus), named_errors(model):
             parts += _transcribed(job, open_tasks, assignment)
-    if any(part.failed for part in parts):
+    if any(part.failed for part in parts) or any(_receipts(task, store) for task, _, store in hosted):
         run_again(job.plan, model)
     return parts
+
+
+def _receipts(task: Task, store: TranscriptStore) -> list[tuple[str, Path, str | None]]:
+    """Those that exist, each between its session and the reply that is saved for its span."""
+    return [
+        (id_, path, piece.reply if (piece := store.pieces(key).get(span)) else None)
+        for id_, key in task.audio_keys.items()
+        for span in task.cuts[id_].spans
+        if (path := store.receipt(key, span)).exists()
+    ]
 
 
 def _transcribed(job: Job, tasks: list[Task], assignment: Assignment) -> Iterator[Transcribed]:
@@ -73,7 +93,9 @@ def _transcribed(job: Job, tasks: list[Task], assignment: Assignment) -> Iterato
             gc.collect()  # A closed model may refer to itself, and would then share the memory with the next.
         variant, store = runs[0].task.variant, runs[0].store
         if waiting := list(dict.fromkeys(id_ for run in runs for id_ in run.task.missing(store).values())):
-            with closing(variant.recognizer):
+            # Only a server may charge. The shards of a local model run side by side.
+            turn = store.alone(variant.model) if variant.recognizer.server_address else nullcontext()
+            with turn, closing(variant.recognizer):
                 with still_to_do(waiting):
                     variant.recognizer.load()
                 try:

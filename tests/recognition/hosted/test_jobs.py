@@ -159,7 +159,7 @@ def test_a_job_that_was_deleted_or_has_expired_is_sent_again(hosted, clips, name
 
 def test_trouble_after_the_upload_neither_sends_nor_pays_again(hosted, clips):
     vendor = AssemblyAI()
-    with http_server(lambda r: (500, "oops") if r.number in (2, 4) else vendor(r)) as (url, requests):
+    with http_server(lambda r: (503, "busy") if r.number in (2, 4) else vendor(r)) as (url, requests):
         assert texts(hosted("assemblyai", url).transcribe(clips[1:2])) == {0: "level 1"}
     assert ([request.path for request in requests].count("/v2/upload"), vendor.paid) == (1, [1])
 

@@ -1,6 +1,7 @@
 """Stand-ins for the vendors' services, as answers for `http_server`. Each hears "level N" in audio of that level."""
 
 import json
+import re
 from itertools import count
 
 from tests.transport.servers import KEY
@@ -27,6 +28,8 @@ class Vendor:
         self.running = 1
         """How many more questions about a job are answered with 'not yet'."""
         self.rejects = set()
+        self.addresses = {}
+        """What the list of jobs calls the audio of each."""
         self._numbers = count(1)
 
     def __call__(self, request):
@@ -34,10 +37,17 @@ class Vendor:
             return 401, {"error": "Wrong key"}
         return self.answer(request, request.method, *request.path.strip("/").split("/"))
 
-    def start(self, level):
+    def start(self, level, address=None):
         self.paid.append(level)
         self.jobs[job := f"job{next(self._numbers)}"] = level
+        self.addresses[job] = address
         return job
+
+    def page(self, request, cursor):
+        """Newest first."""
+        jobs = list(self.jobs)
+        older = jobs[: jobs.index(request.query[cursor][0])] if cursor in request.query else jobs
+        return older[::-1][: int(request.query["limit"][0])]
 
     def is_running(self):
         self.running -= 1
@@ -62,19 +72,29 @@ class AssemblyAI(Vendor):
     def __init__(self):
         super().__init__()
         self.deleted = set()
+        self.uploads = set()
+        """Each goes only with a job that was made of it."""
+        self._upload_numbers = count(1)
 
     def answer(self, request, *route):
         match route:
             case "POST", "v2", "upload":
-                return 200, {"upload_url": f"http://127.0.0.1/upload/{request.level}"}
+                self.uploads.add(address := f"http://127.0.0.1/upload/{next(self._upload_numbers)}/{request.level}")
+                return 200, {"upload_url": address}
             case "POST", "v2", "transcript":
-                address = json.loads(request.body)["audio_url"]
-                return 200, {"id": self.start(int(address.split("/")[-1])), "status": "queued", "audio_url": address}
+                if "no_such_option" in (asked := json.loads(request.body)):
+                    return 400, {"error": "Invalid endpoint schema"}
+                job = self.start(int((address := asked["audio_url"]).split("/")[-1]), address)
+                return 200, {"id": job, "status": "queued", "audio_url": address}
+            case "GET", "v2", "transcript":
+                page = self.page(request, "before_id")
+                return 200, {"transcripts": [{"id": job, "audio_url": self.addresses[job]} for job in page]}
             case "GET", "v2", "transcript", job if job in self.jobs:
                 return 200, {"id": job, "audio_url": "http://127.0.0.1/upload"} | self.state(self.jobs[job])
             case _, "v2", "transcript", job if job in self.jobs or job in self.deleted:
                 self.jobs.pop(job, None)
                 self.deleted.add(job)
+                self.uploads.discard(self.addresses[job])
                 return 200, {
                     "id": job,
                     "status": "completed",
@@ -125,7 +145,10 @@ class Speechmatics(Vendor):
         about = {"created_at": "2026-01-01T00:00:00Z", "data_name": "audio.wav", "duration": 1}
         match route:
             case "POST", "v2", "jobs":
-                return 201, {"id": self.start(request.level)}
+                return 201, {"id": self.start(request.level, re.search(rb'filename="(.*?)"', request.body)[1].decode())}
+            case "GET", "v2", "jobs":
+                page = self.page(request, "created_before")
+                return 200, {"jobs": [{"id": job, "created_at": job, "data_name": self.addresses[job]} for job in page]}
             case "GET", "v2", "jobs", job if job in self.jobs:
                 rejected = {"status": "rejected", "errors": [{"timestamp": "t", "message": "corrupt audio"}]}
                 ended = rejected if self.jobs[job] in self.rejects else {"status": "done"}

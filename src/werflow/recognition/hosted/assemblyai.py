@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from werflow.recognition.hosted.base import HostedRecognizer, Job, JobFailed, JobLost, Upload, field_of
 from werflow.transport.http import Http, file_body
-from werflow.transport.retry import Failure
+from werflow.transport.server import Parameters
 
 DELETED = "http://deleted_by_user"
 """The `audio_url` of a deleted job, which is still `completed`, with the text `Deleted by user.`"""
@@ -20,13 +20,11 @@ class AssemblyAI(HostedRecognizer):
     def authorization(self, key: str | None) -> dict[str, str]:
         return {"Authorization": f"{key}"}
 
+    async def prepare(self, http: Http, upload: Upload) -> str:
+        audio = file_body(upload.wav, "application/octet-stream")
+        return str(field_of(await http.request("POST", "/upload", None, upload.seconds, **audio), "upload_url"))
+
     async def submit(self, http: Http, upload: Upload) -> Job:
-        # Only a job can be deleted, so a second upload would stay behind.
-        if upload.address is None:
-            audio = file_body(upload.wav, "application/octet-stream")
-            upload.address = field_of(
-                await http.request("POST", "/upload", None, upload.seconds, **audio), "upload_url"
-            )
         # With a second model in the list, the service would fall back on it, and the cell would mix the two.
         job: dict[str, Any] = {"speech_models": [self.model]}
         job |= {"language_code": self.language} if self.language else {"language_detection": True}
@@ -34,11 +32,17 @@ class AssemblyAI(HostedRecognizer):
         reply = await http.request("POST", self.job_path, json=job | self.options | {"audio_url": upload.address})
         return Job(str(field_of(reply, "id")))
 
+    async def listed(self, http: Http, query: Parameters) -> list[tuple[str, str, Parameters]]:
+        jobs = json.loads(await http.request("GET", self.job_path, query))["transcripts"]
+        return [(job["id"], job["audio_url"], {"before_id": job["id"]}) for job in jobs]
+
+    async def discard(self, http: Http, upload: Upload) -> str:
+        # With none of the user's settings, since one of those may be what was refused.
+        job = {"audio_url": upload.address, "speech_models": ["universal-2"], "audio_end_at": 250}
+        return str(field_of(await http.request("POST", self.job_path, json=job), "id"))
+
     async def collect(self, http: Http, job_id: str, seconds: float) -> str | None:
-        try:
-            reply = await http.request("GET", f"{self.job_path}/{job_id}", None, seconds)
-        except Failure as failure:
-            raise JobLost() if failure.status == 400 and "not found" in str(failure) else failure from None
+        reply = await http.request("GET", f"{self.job_path}/{job_id}", None, seconds)
         status, job = field_of(reply, "status"), json.loads(reply)
         if job.get("is_deleted") or job.get("audio_url") == DELETED:
             raise JobLost

@@ -5,6 +5,7 @@ import uuid
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
@@ -16,10 +17,17 @@ from werflow.audio.convert import convert
 from werflow.core.session import Recording
 from werflow.core.span import SAMPLE_RATE
 from werflow.recognition.base import Clip
-from werflow.recognition.hosted.base import Upload
 
 SHORTEST_SECONDS = 0.25
 """AssemblyAI refuses less than 0.16."""
+
+
+@dataclass
+class Upload:
+    wav: Path
+    seconds: float
+    address: str | None = None
+    """What `prepare` gave."""
 
 
 class Originals:
