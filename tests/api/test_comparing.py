@@ -52,7 +52,7 @@ def test_a_baseline_file_is_small_holds_no_text_and_gates_as_its_folder_does(tmp
     assert main(["compare", str(old), "--save_baseline", str(new / "summary.json")]) == 2
     assert "is not replaced" in capsys.readouterr().err and werflow.load(new)
     damaged = {
-        "later werflow": content.replace('"format":1', '"format":2'),
+        "later werflow": content.replace('"format":2', '"format":3'),
         "damaged": content[:-40],
         "do not match": content.replace("[5,0,0,100],", "", 1),
         "no baseline": "{}",

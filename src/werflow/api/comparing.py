@@ -7,16 +7,17 @@ from pathlib import Path
 
 from werflow.core.cell import Cell
 from werflow.core.errors import InputError, listed
+from werflow.report.gate import pairing
 from werflow.report.gate.baseline import Baseline
 from werflow.report.gate.judging import Rules, judge
 from werflow.report.gate.migration import brought_up_to
 from werflow.report.gate.outcome import Outcome
-from werflow.report.gate.pairing import check_asked_again, check_comparable, how_scoring_differs, pair_cells
 from werflow.report.hypotheses import hypotheses_path
 from werflow.report.results import Results
 from werflow.report.score_file import ScoreFile, normalizer_identity
 from werflow.scoring.evaluation import Evaluation, Settings
 from werflow.scoring.measures.base import Average
+from werflow.scoring.measures.wer import WER
 
 Source = Results | str | os.PathLike[str]
 
@@ -48,19 +49,17 @@ def compare(
     pairs = [(before, after) for before, after in chosen]
     rules = Rules(margin, average, measures, max_wer, allow_empty, pairs, gate_groups, group_by, resample_by)
 
-    if not isinstance(old, Results) and _path(old).is_file():
-        old_results, before = None, Baseline.read(_path(old))
-    else:
-        old_results = _results(old)
-        before = Baseline.of(old_results.score_file(), old_results)
+    old_results, before = _baseline(old)
     new_results = _results(new)
     stored, notes = new_results.score_file(), []
     after = Baseline.of(stored, new_results)
     before = brought_up_to(before, after)
-    check_comparable(before, after)
-    pairs = pair_cells(before, after, pairs)
-    check_asked_again(before, after, pairs)
-    if difference := how_scoring_differs(before, after):
+    if before.seal:
+        after = after.sealed(before.seal.salt, before.by_id)
+    pairing.check_comparable(before, after)
+    pairs = pairing.pair_cells(before, after, pairs)
+    pairing.check_asked_again(before, after, pairs)
+    if difference := pairing.how_scoring_differs(before, after):
         gated = {scale.name for scale in stored.measures} & measures.keys()
         before, stored = _rescored(old_results, new_results, stored, difference)
         if lost := gated - {scale.name for scale in stored.measures}:
@@ -69,13 +68,21 @@ def compare(
                 "Repeat OLD's command, which asks no model again, and compare with that."
             )
         notes.append(f"{difference} So the raw transcripts were scored again.")
+    elif measures.keys() - {WER.name}:
+        pairing.check_measured_alike(before, after)
     return judge(before, stored, pairs, rules, notes)
 
 
 def save_baseline(results: Source, path: str | os.PathLike[str]) -> None:
-    """Write a small file without any text, which `compare` takes as `old`."""
-    results = _results(results)
-    Baseline.of(results.score_file(), results).write(_path(path))
+    """Write a small file without any text, which `compare` takes as `old`. `results` may be such a file too."""
+    _baseline(results)[1].write(_path(path))
+
+
+def _baseline(source: Source) -> tuple[Results | None, Baseline]:
+    if not isinstance(source, Results) and _path(source).is_file():
+        return None, Baseline.read(_path(source))
+    results = _results(source)
+    return results, Baseline.of(results.score_file(), results)
 
 
 def _path(path: str | os.PathLike[str]) -> Path:
@@ -123,6 +130,6 @@ def _rescored(old: Results | None, new: Results, stored: ScoreFile, difference: 
         for reference, own in zip(after.references, stored.references, strict=True):
             reference.recording = own.recording
         stored = after.model_copy(update=stored.model_dump(include={"group_by", "resample_by", "seed"}))
-    if how_scoring_differs(baseline := Baseline.of(before, old), Baseline.of(stored, new)):
+    if pairing.how_scoring_differs(baseline := Baseline.of(before, old), Baseline.of(stored, new)):
         raise refusal("NEW lacks its raw transcripts")
     return baseline, stored

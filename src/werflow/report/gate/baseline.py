@@ -1,10 +1,12 @@
-"""What the gate needs of the old results. It holds counts and digests but no text, so that it can be committed."""
+"""What the gate needs of the old results. Its file holds counts and a seal but no text, so it can be committed."""
 
 import hashlib
+import hmac
 import json
+import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple, Self
 
 from werflow.core.errors import InputError
 from werflow.core.files import write_text
@@ -20,9 +22,17 @@ def _digest(value: object) -> str:
 
 
 class Digests(NamedTuple):
-    """Of one session's reference."""
+    """Of one session's reference. Both are empty under a seal, since they would confirm a guess at a spoken PIN."""
 
     id: str
+    text: str = ""
+    scored_words: str = ""
+
+
+class Seal(Record):
+    """Of all references together."""
+
+    salt: str
     text: str
     scored_words: str
 
@@ -42,7 +52,11 @@ class BaselineCell(Record):
 
 
 class Baseline(Versioned):
+    LATEST: ClassVar[int] = 2
+
     content: Literal["werflow baseline"]
+    seal: Seal | None = None
+    """Format 1 has none."""
     normalizer: str
     normalizer_version: int
     normalizer_settings: dict[str, str]
@@ -86,14 +100,39 @@ class Baseline(Versioned):
         baseline = cls.from_file(path)
         cells = baseline.cells.values()
         lengths = {len(cell.counts) for cell in cells} | {len(rows) for cell in cells for rows in cell.tallies.values()}
-        if lengths != {len(baseline.by_id)}:
+        if lengths != {len(baseline.by_id)} or not baseline.sessions:
             raise InputError(f"{path} is damaged: its counts do not match its sessions. Save it again.")
         return baseline
 
     def write(self, path: Path) -> None:
         if path.is_dir() or (path.exists() and path.stat().st_size and not self._is_one(path)):
             raise InputError(f"{path} exists and is no baseline, so it is not replaced. Name another file.")
-        write_text(path, self.model_dump_json() + "\n")
+        sealed = self if self.seal else self.sealed(os.urandom(16).hex(), self.by_id)
+        write_text(path, sealed.model_dump_json() + "\n")
+
+    def sealed(self, salt: str, ids: Iterable[str]) -> Self:
+        """With every digest keyed by the references of all these sessions, so that only who has them can test a guess.
+
+        The key is slow to make, for a corpus in which little is unknown.
+        """
+        by_id = self.by_id
+        _, texts, words = zip(*(by_id.get(id_, Digests(id_)) for id_ in ids), strict=True)
+        key = hashlib.scrypt(" ".join(texts).encode(), salt=salt.encode(), n=2**17, r=8, p=1, maxmem=2**28)
+
+        def keyed(text: str) -> str:
+            return hmac.digest(key, text.encode(), "sha256").hex()[:16]
+
+        update = {
+            "format": 2,
+            "seal": Seal(salt=salt, text=keyed("text"), scored_words=keyed(" ".join(words))),
+            "sessions": list(map(Digests, by_id)),
+            "normalizer_settings": {name: keyed(value) for name, value in self.normalizer_settings.items()},
+            "measure_settings": {name: keyed(value) for name, value in self.measure_settings.items()},
+            "cells": {
+                n: c.model_copy(update={"answers": c.answers and keyed(c.answers)}) for n, c in self.cells.items()
+            },
+        }
+        return self.model_copy(update=update)
 
     @staticmethod
     def _is_one(path: Path) -> bool:

@@ -9,7 +9,7 @@ from werflow.report.gate.baseline import Baseline
 from werflow.report.gate.changes import Changes
 from werflow.report.gate.findings import Change, Failure, SessionLoss
 from werflow.report.gate.outcome import Outcome
-from werflow.report.gate.pairing import Pair, differing
+from werflow.report.gate.pairing import Pair
 from werflow.report.score_file import ScoreFile
 from werflow.scoring import grouping
 from werflow.scoring.counts import Counts
@@ -52,7 +52,7 @@ def judge(old: Baseline, new: ScoreFile, pairs: list[Pair], rules: Rules, notes:
     scores, margins = new.scores(), {WER.name: rules.margin, **rules.measures}
     grouping.check_fields(scores.sessions, Settings(rules.group_by, rules.resample_by))
     settings = Settings(rules.group_by or new.group_by, rules.resample_by or new.resample_by, seed=new.seed)
-    scales = _scales(old, new, list(margins))
+    scales = _scales(new, list(margins))
     # NEW would gain on a session that OLD never got an answer for, and that gain could hide a loss on the others.
     if failed := old.unanswered(before for before, _ in pairs):
         notes = [
@@ -120,14 +120,11 @@ def judge(old: Baseline, new: ScoreFile, pairs: list[Pair], rules: Rules, notes:
     )
 
 
-def _scales(old: Baseline, new: ScoreFile, names: list[str]) -> list[Scale]:
+def _scales(new: ScoreFile, names: list[str]) -> list[Scale]:
     known = {scale.name: scale for scale in new.measures}
     for name in names:
         if name not in known:
             raise InputError(f"NEW has no measure '{name}'. {suggest(name, known)}")
-    both = old.measure_settings and new.measure_settings
-    if len(names) > 1 and both and (changed := differing(old.measure_settings, new.measure_settings)):
-        raise InputError(f"OLD and NEW differ in {listed(changed)}, which measures depend on. Score both alike.")
     return [known[name] for name in names]
 
 

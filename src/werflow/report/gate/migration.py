@@ -14,7 +14,7 @@ def brought_up_to(old: Baseline, new: Baseline) -> Baseline:
     """Version 0.2.0 called the sessions `call` and `call-0` of `werflow score` `audio/call.wav` and `call-A`."""
 
     def key(id_: str, text: str) -> tuple[str, str]:
-        return re.sub(r"-(?:[A-H]|\d)$", "", name_parts(id_)[-1]), text
+        return re.sub(r"-(?:[A-H]|\d)$", "", name_parts(id_)[-1]), "" if old.seal else text
 
     before, after = old.by_id, new.by_id
     newcomers = defaultdict(list)

@@ -17,9 +17,6 @@ def check_comparable(old: Baseline, new: Baseline) -> None:
     """Another version of the same normaliser passes here, since rescoring mends that."""
     if old.normalizer != new.normalizer:
         raise InputError(f"The normalisers differ: '{old.normalizer}' and '{new.normalizer}'. Score both with one.")
-    changed = differing(old.normalizer_settings, new.normalizer_settings)
-    if changed and old.normalizer_version == new.normalizer_version:
-        raise InputError(f"The normalisers differ in {listed(changed)}. Score both with the same settings.")
     before, after, remedy = old.by_id, new.by_id, "Score both against the same references."
     if failed := sorted(before.keys() & new.excluded_sessions):
         raise InputError(
@@ -32,14 +29,26 @@ def check_comparable(old: Baseline, new: Baseline) -> None:
         raise InputError(f"The references differ: {alone}. {remedy}")
     if changed := [key for key in before if before[key].text != after[key].text]:
         raise InputError(f"The references differ in the text of {listed(changed)}. {remedy}")
+    if old.seal and new.seal and old.seal.text != new.seal.text:
+        raise InputError(f"The references differ in their text. OLD's results folder would tell where. {remedy}")
+    changed = differing(old.normalizer_settings, new.normalizer_settings)
+    if changed and old.normalizer_version == new.normalizer_version:
+        raise InputError(f"The normalisers differ in {listed(changed)}. Score both with the same settings.")
+
+
+def check_measured_alike(old: Baseline, new: Baseline) -> None:
+    both = old.measure_settings and new.measure_settings
+    if both and (changed := differing(old.measure_settings, new.measure_settings)):
+        raise InputError(f"OLD and NEW differ in {listed(changed)}, which measures depend on. Score both alike.")
 
 
 def how_scoring_differs(old: Baseline, new: Baseline) -> str | None:
     if old.normalizer_version != new.normalizer_version:
         versions = f"version {old.normalizer_version} of the '{old.normalizer}' normaliser"
         return f"OLD was scored with {versions}, and NEW with version {new.normalizer_version}."
-    if changed := sorted(session.id for session in {*old.sessions} - {*new.sessions}):
-        return f"The normalisers differ: '{new.normalizer}' now gives other words for {listed(changed)}."
+    changed = listed(sorted(session.id for session in {*old.sessions} - {*new.sessions}))
+    if changed or old.seal != new.seal:
+        return f"The normalisers differ: '{new.normalizer}' now gives other words for {changed or 'some references'}."
     return None
 
 
