@@ -23,9 +23,9 @@ def digests(path):
 @pytest.fixture
 def scored(tmp_path):
     def score(said=SAID, terms="pin", spellings="Smith = Smyth"):
-        (tmp_path / "terms.txt").write_text(terms)
-        (tmp_path / "spellings.txt").write_text(spellings)
-        return werflow.score(said, said, terms=tmp_path / "terms.txt", spellings=tmp_path / "spellings.txt")
+        for text in (terms, spellings):
+            (tmp_path / text).write_text(text)
+        return werflow.score(said, said, terms=tmp_path / terms, spellings=tmp_path / spellings)
 
     return score
 
@@ -50,7 +50,7 @@ def test_what_differs_is_still_refused(tmp_path, scored):
         "references differ in their text": scored(SAID | {"a": "my pin is 4822"}),
         "references differ in their": scored(SAID | {"a": SAID["b"], "b": SAID["a"]}),
         "only OLD has 'c'": scored({"a": SAID["a"], "b": SAID["b"]}),
-        "differ in 'terms'": scored(terms="pin\nmorning"),
+        "differ in 'terms'": scored(terms="morning"),
         "differ in 'spellings'": scored(spellings="Jon = John"),
     }
     for reason, new in others.items():

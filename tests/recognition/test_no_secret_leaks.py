@@ -6,12 +6,20 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from benchmarks.delay_server import write_corpus
 from tests.recognition.test_deepgram import results
 from tests.transport.servers import KEY, http_server, websocket_server
 
 MARK = "Zq9"
 """In every secret but the key."""
+UNNAMED = (
+    f"3f2b8c1e-7a4d-4e9b-8{MARK}-5d6e7f8a9b0c",
+    f"eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.{MARK}-dBjftJeZ4CVP",
+    f"wJalrXUtnFEMI/K7MDENG/{MARK}-bPxRfiCY",
+)
+"""A UUID, a JWT and a key with slashes."""
 
 
 def leaks(folder, runs):
@@ -26,7 +34,7 @@ def leaks(folder, runs):
 def test_no_byte_that_a_run_writes_or_prints_holds_a_secret(tmp_path):
     folder, is_mended = tmp_path / "work", tmp_path / "mended"
     write_corpus(folder / "corpus", recordings=1, seconds=0.6)
-    (tmp_path / "asr.sh").write_text(f'echo "$@" "$TEST_KEY" >&2; echo "$2"; test -e "{is_mended}"')
+    (tmp_path / "asr.sh").write_text(f'echo "$@" "$TEST_KEY" >&2; echo "$2 $6 $7 $8"; test -e "{is_mended}"')
 
     def echo(request):
         heard = f"{request.headers['Authorization']} {request.query['sig'][0]} {request.form['api_key'][0].decode()}"
@@ -53,13 +61,14 @@ def test_no_byte_that_a_run_writes_or_prints_holds_a_secret(tmp_path):
         return subprocess.run(command, cwd=folder, env=environment, capture_output=True)
 
     with http_server(echo) as (url, requests), websocket_server(echo_stream) as streams:
-        secret_flags = f"--api-key, {MARK}-flag1, '--token={MARK}-flag2', 'KEY={MARK}-flag3'"
-        in_others = f"-H, 'Authorization: Bearer {MARK}-header', 'https://me:{MARK}-login@asr.example'"
+        secret_flags = f"--api-key, {MARK}-flag1, '--token={MARK}-flag2', 'KEY={MARK}-flag3', -k, {', '.join(UNNAMED)}"
+        in_others = f"-p, {MARK}-pw, -H, 'Authorization: Bearer {MARK}-header', 'https://me:{MARK}-login@asr.example'"
         settings = [
             "models=[command,openai,deepgram]",
             f"model.command.argv=[sh, '{tmp_path}/asr.sh', {secret_flags}, {in_others}]",
             f"model.openai.base_url='{url}/v1?sig={MARK}-query'",
             f"model.openai.form.api_key={MARK}-form",
+            f"model.openai.form.account={MARK}-pw2",
             f"model.deepgram.url=ws://127.0.0.1:{streams.port}",
             f"model.deepgram.query.access_token={MARK}-parameter",
             "model.deepgram.retries=0",
@@ -75,3 +84,20 @@ def test_no_byte_that_a_run_writes_or_prints_holds_a_secret(tmp_path):
     assert "--token=[secret]" in (folder / "results/trial/provenance.json").read_text()
     assert (folder / "results/trial/report.html").exists()
     assert leaks(folder, runs) == []
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        ["model.command.argv=[asr,", "-k,", f"{UNNAMED[0]}]"],
+        ["model.command.argv=[asr,", f"{UNNAMED[0]}]"],
+        [f"model.command.argv=asr -k {UNNAMED[1]}"],
+        [f"model.command.argv=['asr -k {MARK}-pw']"],
+        [f"model.command.argv=[asr, -k, '${{{UNNAMED[0]}']"],
+        [f"model.comand.argv=[asr, -k, {UNNAMED[2]}]"],
+    ],
+)
+def test_a_mistyped_command_is_refused_without_its_secret(tmp_path, typed):
+    command = [sys.executable, "-m", "werflow", "run", "models=command", "segmentations=whole", *typed]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert run.returncode == 2 and leaks(tmp_path, [run]) == [], run.stderr

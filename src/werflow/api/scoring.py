@@ -16,6 +16,7 @@ from werflow.report.results import Results
 from werflow.report.writing import evaluate, write_results
 from werflow.scoring.evaluation import Evaluation, Settings
 from werflow.scoring.measures.base import Measure
+from werflow.store.setups import shown_identity
 from werflow.text.base import Normalizer
 
 File = str | Path | None
@@ -101,7 +102,7 @@ def score(
             settings=settings,
             provenance={
                 "command": "werflow score",
-                "config": {"normalizer": {"name": name, **chosen.identity()}} | config,
+                "config": {"normalizer": {"name": name, **shown_identity(chosen)}} | config,
             },
             inputs=(*given.paths, *files),
             measures=tuple(measures),

@@ -50,6 +50,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def parse(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
+    # The shell has split such a list at its spaces, and the usual errors would quote its other items.
+    if any("argv=[" in each and "]" not in each for each in arguments):
+        raise InputError("argv's list is not closed. Quote a setting that has spaces: 'model.NAME.argv=[asr, -v]'")
     end = arguments.index("--") if "--" in arguments else len(arguments)
     return parser.parse_intermixed_args(arguments[:end], argparse.Namespace(snakemake=arguments[end + 1 :]))
 

@@ -1,9 +1,13 @@
 """Keeping keys and passwords out of all that werflow writes or prints.
 
+A setting is shown only where it is known to be harmless, and what is withheld is also taken out of messages. A
+transcript loses less, since hiding a word that was said would change a score.
+
 Cache keys are hashes of the real settings, never of what these functions return: two settings that differ only in a
 hidden value would otherwise share their transcripts.
 """
 
+import hashlib
 import json
 import os
 import re
@@ -13,7 +17,23 @@ from urllib.parse import quote, quote_plus, unquote
 
 HIDDEN = "[secret]"
 SHORTEST = 4
-"""Hiding a shorter value wherever it occurs would garble a text. It is still hidden beside its name."""
+"""Nothing shorter is a secret, and hiding it wherever it occurs would garble a text."""
+FREE_FORM = {"argv", "form", "query", "options"}
+"""The settings of werflow's own classes that are passed on unread."""
+_PLAIN = re.compile(
+    r"_target_|name|label|model|checkpoint|hub|revision|languages?|device|precision|torch|transformers|key_env"
+    r"|parameters|pace|port|mem_mb|minutes|(max|trained|batch)_seconds|timeout|sample_rate|encoding|keyterms?|keywords"
+)
+"""Settings that are harmless also in a user's class or a request."""
+_HARMLESS_START = re.compile(
+    r"--[a-z][a-z_-]{0,40}\d{0,2}(=|$)|-[A-Za-z]$|\w+://(?!.*@)[\w.:\[\]-]+(/(v\d+|[a-z]{1,15})(?![^/?]))*[/?]?|"
+)
+"""A flag, or an address as far as its path is words."""
+_HARMLESS_REST = re.compile(r"@?\{(wav|language)\}|true|false|-?\d{0,3}\.\d{1,6}|\[secret\](#..)?")
+_FILE = re.compile(r"[\w./-]+\.(py|sh|js|pl|rb|jar|bin|pt|onnx|gguf|json|ya?ml|txt|log)")
+_WORD = re.compile(r"""[^\s"',;:=&?@(){}\[\]]+""")
+_SPEECH_LIKE = re.compile(r".{0,7}|\d{0,19}|([^\W\d_]{1,15}\b['\s]?)+")
+_UNSAYABLE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[!-~]{20,}|[!-~]{32,}")
 
 _SECRET_NAME = re.compile(
     r"\b(secret|password)\b(?!.* (file|path|dir|env|name|id)$)"
@@ -21,49 +41,42 @@ _SECRET_NAME = re.compile(
     r"|authori[sz]ation|credentials?|signature|auth header value)( \d+)?$"
 )
 _HARMLESS_NAME = re.compile(r"\b(transcript|text|audio|unencrypted) key$|\b(bos|eos|pad|unk|blank) token$")
-_FREE_FORM = ("argv", "form", "query", "headers")
-"""Settings in which the user chooses the names, so that a key is also told by its look."""
-_KEY_LIKE = re.compile(r"(?=.*[A-Za-z0-9]{16})(?=.*\d)(?=.*[A-Za-z])[\w+=-]{20,}")
-_SPEECH_LIKE = re.compile(r".{0,7}|\d{0,19}|([^\W\d_]{1,15}\b['\s]?)+")
-
-_NAME = r"[A-Za-z][\w.-]{0,80}"
-_VALUE = r"""(?:(?:Bearer|Token|Basic)[ +])?(?P<value>(?<=")[^"\n]+|(?<=')[^'\n]+|[^\s"',&;\]})\[]{1,4096})"""
-_NAMED = [
-    re.compile(rf"(?<![\w.-])(?={pattern}{_VALUE})", re.IGNORECASE)
-    for pattern in (
-        rf"-{{0,2}}(?P<name>{_NAME})=[\"']?",
-        rf"--?(?P<name>{_NAME})[\"']?(, *| +)[\"']?(?!-)",
-        rf"(?P<name>{_NAME})[\"']: *[\"']",
-        # Without quotes, a bare `key:` is more often a sentence than a header.
-        rf"(?!key:|token:)(?P<name>{_NAME}): *[\"']?",
-    )
-]
-_LOGINS = [
-    re.compile(r"""://(?P<value>[^\s/"']+)@"""),
-    re.compile(r"""(?<![\w-])(-u|--user)["']?[,= ]+["']?(?P<value>[\w.@-]+:[^\s"',\]]+)"""),
-]
+_NAMED = re.compile(
+    r"""(?<![\w.-])(?=(-[\w-]{1,80}(?=["']?[, ])|[\w.-]{1,80}(?=["']?[=:]))["'=:, ]{1,8}"""
+    r"""(?:(?:Bearer|Token|Basic)[ +])?(?!-)([^\s"',&;\]})\[]{1,4096}))"""
+)
 _QUERY = re.compile(r"""(?<=[\w/]\?)[\w.%-]+[=&][^\s"']+""")
-"""Any value in a URL's query may be a key. Servers quote it back without their own name."""
-_NO_VALUE = ("", "true", "false", "null", "none", "value", "bearer", "token", "basic", HIDDEN)
 
 _remembered: set[str] = set()
+_withheld: set[str] = set()
 
 
-def without_secrets(config: Any) -> Any:
-    """Plain data as it may be shown."""
-    secrets = secrets_in(config) | known_secrets()
-    return _map(config, lambda value, is_secret: _shown(value, is_secret, secrets))
+def without_secrets(config: Any, *, own: bool = True, paths: bool = False) -> Any:
+    """Plain data as it may be shown. `own` says that werflow defines its keys; `paths` shows those that exist."""
+    hide = _replacer(_in_environment())
+
+    def shown(name: str, value: str | int, known: bool) -> str | int:
+        start, rest = _split(name, value, known, paths)
+        # A longer digest would confirm a guess at a weak password.
+        digest = hashlib.sha256(rest.encode(errors="replace")).hexdigest()[:2]
+        return f"{hide(start)}{HIDDEN}#{digest}" if rest else hide(value) if isinstance(value, str) else value
+
+    return _map(config, shown, own)
+
+
+def without_credentials(config: Any) -> Any:
+    """For comparing settings, which stay the same when a key is renewed. It is not enough for showing them."""
+
+    def kept(name: str, value: str | int, known: bool) -> str | int:
+        return HIDDEN if _is_secret(name) else _without_url_secrets(value) if isinstance(value, str) else value
+
+    return _map(config, kept, True)
 
 
 def scrubbed(text: str, secrets: Collection[str] = ()) -> str:
-    """A message or log as it may be shown: without these secrets, the run's own, and any that it names as such."""
-    text = scrubber(secrets)(text)
-    kept, done = [], 0
-    for start, end in sorted(_spans(text)):
-        if start >= done:
-            kept.append(text[done:start])
-        done = max(done, end)
-    return _QUERY.sub(lambda query: re.sub(r"=[^&]+", f"={HIDDEN}", query[0]), HIDDEN.join([*kept, text[done:]]))
+    """A message or log as it may be shown: without these secrets, the run's settings, and any that it names as such."""
+    named = (value for value in _named(text) if not re.fullmatch(r"[A-Za-z]{1,7}\.?", value))
+    return _without_url_secrets(scrubber({*secrets, *_withheld, *named})(text))
 
 
 def scrubber(secrets: Collection[str] = ()) -> Callable[[str], str]:
@@ -77,27 +90,30 @@ def speech_scrubber(secrets: Collection[str] = ()) -> Callable[[str], str]:
 
 
 def secrets_in(config: Any) -> set[str]:
+    """What even a transcript must not repeat: values that are named as secrets, and words that nobody could say."""
     found: set[str] = set()
-
-    def note(value: Any, is_secret: bool) -> None:
-        text = str(value)
-        for secret in [text] if is_secret else [text[start:end] for start, end in _spans(text)]:
-            # A server may quote only the token of `Bearer TOKEN`, or the password of `NAME:PASSWORD`.
-            found.update((secret, unquote(secret), re.sub(r"^(Bearer|Token|Basic) |^[^:]*:", "", secret)))
-
-    _map(config, note)
+    for name, value, rest in _unshown(config):
+        named = [rest.split()[-1], rest] if _is_secret(name) and rest.strip() else _named(value)
+        found.update(named, filter(_UNSAYABLE.fullmatch, _words(rest)))
     return found
 
 
 def remember(config: Any) -> None:
-    """From now on, this process hides the config's secrets wherever they turn up."""
+    """From now on, this process hides what the config withholds wherever it turns up, but for plain words."""
     _remembered.update(secrets_in(config))
+    for _, value, rest in _unshown(config):
+        words = _words(f"{rest} {rest.replace('/', ' ')}" if "://" in value else rest)
+        _withheld.update(word for word in words if not re.fullmatch(r"\D{1,15}", word))
+        _withheld.update(() if re.fullmatch("[a-z]{1,15}", rest) else [rest])
 
 
 def known_secrets() -> set[str]:
-    """Those of the environment, and those remembered."""
+    return _in_environment() | _remembered
+
+
+def _in_environment() -> set[str]:
     named = {value.strip() for name, value in os.environ.items() if len(value) >= 8 and _is_secret(name)}
-    return {value for value in named if not value.startswith("/")} | _remembered
+    return {value for value in named if not value.startswith("/")}
 
 
 def _is_secret(name: str) -> bool:
@@ -105,44 +121,61 @@ def _is_secret(name: str) -> bool:
     return bool(_SECRET_NAME.search(words)) and not _HARMLESS_NAME.search(words)
 
 
-def _map(data: Any, change: Callable[[Any, bool], Any], name: str = "", free_form: bool = False) -> Any:
-    """Apply `change(value, is_secret)` to each text and number. In a list, a flag names the item after it."""
+def _named(text: str) -> Iterator[str]:
+    return (value for name, value in _NAMED.findall(text) if _is_secret(name))
+
+
+def _words(rest: str) -> list[str]:
+    """A program or a server may quote only the password of `NAME:PASSWORD`, or of `-pPASSWORD`."""
+    return [word for word in _WORD.findall(re.sub(r"^-\w", "", rest)) if _split("", word)[1]]
+
+
+def _without_url_secrets(text: str) -> str:
+    """A login, and the values of a query, any of which may be a key."""
+    text = re.sub(r"""://[^\s/"']+@""", f"://{HIDDEN}@", text)
+    return _QUERY.sub(lambda query: re.sub(r"=[^&]+", f"={HIDDEN}", query[0]), text)
+
+
+def _map(data: Any, change: Callable[[str, Any, bool], Any], own: bool, name: str = "") -> Any:
+    """Apply `change(name, value, known)` to each text and integer. In `argv`, a flag names the item after it."""
     if isinstance(data, Mapping):
-        return {key: _map(value, change, str(key), free_form or key in _FREE_FORM) for key, value in data.items()}
+        own = own and str(data.get("_target_", "werflow.")).startswith("werflow.")
+        return {key: _map(value, change, own and key not in FREE_FORM, str(key)) for key, value in data.items()}
     if isinstance(data, list | tuple):
-        items, before = [], ""
-        for item in data:
-            follows_flag = re.fullmatch(r"--?[\w-]+", before) and not str(item).startswith("--")
-            is_login = before in ("-u", "--user") and ":" in str(item)
-            items.append(_map(item, change, "password" if is_login else before if follows_flag else name, free_form))
-            before = str(item)
-        return items
+        flags = ["program", *(item if re.fullmatch(r"-[\w-]+", str(item)) else "" for item in data)]
+        return [_map(item, change, own, str(flags[at]) if name == "argv" else name) for at, item in enumerate(data)]
     if isinstance(data, bool) or not isinstance(data, str | int) or data == "":
         return data
-    return change(data, _is_secret(name) or (free_form and bool(_KEY_LIKE.fullmatch(str(data)))))
+    return change(name, data, (own and not _is_secret(name)) or bool(_PLAIN.fullmatch(name.lstrip("-"))))
 
 
-def _shown(value: str | int, is_secret: bool, secrets: set[str]) -> str | int:
-    if is_secret or isinstance(value, int):
-        return HIDDEN if is_secret else value
-    return scrubbed(value, secrets)
+def _split(name: str, value: str | int, known: bool = False, paths: bool = True) -> tuple[str, str]:
+    """The start of a value that is harmless, and the rest."""
+    text = str(value)
+    is_address = re.match(r"\w+://", text) or (name == "address" and re.search("[/?@]", text))
+    if (known and not is_address) or (name == "program" and re.fullmatch(r"[\w./+-]+", text)):
+        return text, ""
+    rest = _HARMLESS_START.sub("", text, 1)
+    is_path = (paths and os.path.lexists(rest)) or (_FILE.fullmatch(rest) and "://" not in text)
+    if len(rest) < SHORTEST or _HARMLESS_REST.fullmatch(rest) or is_path:
+        return text, ""
+    return text.removesuffix(rest), rest
 
 
-def _spans(text: str) -> Iterator[tuple[int, int]]:
-    """Where a text has a secret that can be told by what precedes it."""
-    for pattern in _NAMED:
-        for match in pattern.finditer(text):
-            in_query = text[match.start() - 1 : match.start()] in ("?", "&")
-            is_secret = _is_secret(match["name"]) or (in_query and _KEY_LIKE.fullmatch(match["value"]))
-            if is_secret and match["value"].lower().rstrip(".") not in _NO_VALUE:
-                yield match.span("value")
-    yield from (match.span("value") for pattern in _LOGINS for match in pattern.finditer(text))
+def _unshown(config: Any) -> list[tuple[str, str, str]]:
+    """Each value that is not all harmless: its name, its text, and the part that is withheld."""
+    found: list[tuple[str, str, str]] = []
+    _map(config, lambda name, value, known: found.append((name, str(value), _split(name, value, known)[1])), True)
+    return [each for each in found if each[2]]
+
+
+def _spellings(secret: str) -> tuple[str, ...]:
+    """As it is, and as a URL or JSON would spell it."""
+    return secret, unquote(secret), quote(secret, ""), quote_plus(secret), json.dumps(secret)[1:-1]
 
 
 def _replacer(secrets: set[str]) -> Callable[[str], str]:
-    """Replaces each secret as it is, and as a URL or JSON would spell it."""
-    long_enough = [each for each in secrets if len(each) >= SHORTEST and each not in HIDDEN]
-    spellings = {s for each in long_enough for s in (each, quote(each, ""), quote_plus(each), json.dumps(each)[1:-1])}
+    spellings = {s for each in secrets for s in _spellings(each) if len(s) >= SHORTEST and s not in HIDDEN}
     ordered = sorted(spellings, key=len, reverse=True)
     # A short one, such as `test`, is also part of ordinary words.
     pattern = re.compile("|".join(re.escape(s) if len(s) >= 8 else rf"(?<!\w){re.escape(s)}(?!\w)" for s in ordered))

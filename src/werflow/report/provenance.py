@@ -17,13 +17,13 @@ FORMAT = 1
 
 
 def provenance(evaluation: Evaluation) -> dict[str, Any]:
-    """People share it, so it holds no secret."""
+    """People share it, so it shows only the settings that are known to be harmless."""
     files = [file for path in evaluation.inputs for file in source_files(path)]
     inputs = {str(file): hash_file(file) for file in files if file.is_file()}
     return {
         "format": FORMAT,
         "created_at": datetime.now(UTC).isoformat(timespec="seconds"),
-        **without_secrets(evaluation.provenance),
+        **without_secrets(evaluation.provenance, paths=True),
         **({"inputs_sha256": inputs} if inputs else {}),
         "normalizer_version": evaluation.normalizer.version,
         "packages": package_versions(),

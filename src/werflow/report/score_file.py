@@ -1,5 +1,7 @@
 """scores.json: the references and each session's counts, exactly, for `werflow compare` and `werflow export`."""
 
+import hashlib
+import json
 from collections.abc import Sized
 from pathlib import Path
 from typing import Any, Self
@@ -7,7 +9,7 @@ from typing import Any, Self
 from werflow.core.errors import InputError
 from werflow.core.files import hash_file, write_text
 from werflow.core.record import Record, Versioned
-from werflow.core.secrets import without_secrets
+from werflow.core.secrets import HIDDEN, without_credentials, without_secrets
 from werflow.core.session import Recording, Session, Turn
 from werflow.scoring.counts import Counts
 from werflow.scoring.evaluation import Evaluation
@@ -15,6 +17,7 @@ from werflow.scoring.measures.base import Scale, Tally
 from werflow.scoring.measures.wer import WER
 from werflow.scoring.reference import Speaker
 from werflow.scoring.scores import Scores, word_tallies
+from werflow.store.own_code import is_built_in
 from werflow.text.base import Normalizer
 
 FILE_NAME = "scores.json"
@@ -23,10 +26,19 @@ Row = tuple[int, int, int, int]
 """Substitutions, deletions, insertions and reference words."""
 
 
+def digest_of(value: object) -> str:
+    """A setting that `normalizer_identity` withheld has the digest of its real value."""
+    if isinstance(value, str) and value.startswith(f"{HIDDEN}#"):
+        return value.partition("#")[2]
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
+
+
 def normalizer_identity(normalizer: Normalizer) -> dict[str, Any]:
     """A file that the normaliser reads counts by its content, wherever it lies."""
     digests = {str(path): hash_file(path) for path in normalizer.input_files() if path.is_file()}
-    return dict(without_secrets({key: digests.get(str(value), value) for key, value in normalizer.identity().items()}))
+    real = without_credentials({key: digests.get(str(value), value) for key, value in normalizer.identity().items()})
+    shown = without_secrets(real, own=is_built_in(type(normalizer)))
+    return {key: value if value == shown[key] else f"{HIDDEN}#{digest_of(value)}" for key, value in real.items()}
 
 
 class StoredReference(Record):

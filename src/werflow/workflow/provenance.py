@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from werflow.store.setups import shown_identity
 from werflow.workflow.job import Job
 
 Identities = dict[tuple[str, str], dict[str, Any]]
@@ -28,5 +29,5 @@ def provenance(job: Job, identities: Identities) -> dict[str, Any]:
         "left_out": job.validated.left_out,
         "config": plan.options.model_dump(mode="json"),
         "models": {model: _model_identity(model, identities) for model, _ in identities},
-        "segmentations": {name: plan.segmenter(name).identity() for name in plan.segmentations},
+        "segmentations": {name: shown_identity(plan.segmenter(name)) for name in plan.segmentations},
     }

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from werflow.core.errors import InputError, WerflowError, listed
-from werflow.core.secrets import without_secrets
 from werflow.core.span import Span
 from werflow.recognition.base import Recognizer
 from werflow.store.keys import deciding_files, former_deciding_files, key_of
-from werflow.store.setups import Setup, Setups
+from werflow.store.setups import Setup, Setups, shown_identity
 from werflow.store.transcripts import FormerKey, Rounds, TranscriptStore
 from werflow.workflow.job import Job
 from werflow.workflow.languages import by_language
@@ -56,8 +55,7 @@ class Variant:
         """What its settings come to on this machine. For a hub model, this needs its files and imports torch."""
         recognizer, cache = self.recognizer, self.job.cache
         files = [cache.digest(path) for path in recognizer.input_files()]
-        identity = without_secrets(recognizer.identity())
-        return Setup(cache.component_key(recognizer), identity, files, recognizer.accelerator())
+        return Setup(cache.component_key(recognizer), shown_identity(recognizer), files, recognizer.accelerator())
 
     @cached_property
     def former(self) -> FormerKey | None:

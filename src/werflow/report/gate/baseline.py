@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,14 +10,10 @@ from typing import ClassVar, Literal, NamedTuple, Self
 from werflow.core.errors import InputError
 from werflow.core.files import write_text
 from werflow.core.record import Omitted, Record, Versioned
-from werflow.report.score_file import Row, ScoreFile
+from werflow.report.score_file import Row, ScoreFile, digest_of
 from werflow.scoring.counts import Counts
 from werflow.scoring.measures.base import Tally
 from werflow.scoring.results import Summary
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
 
 
 class Digests(NamedTuple):
@@ -83,9 +78,9 @@ class Baseline(Versioned):
             content="werflow baseline",
             normalizer=stored.normalizer,
             normalizer_version=stored.normalizer_version,
-            normalizer_settings={key: _digest(value) for key, value in stored.normalizer_identity.items()},
+            normalizer_settings={key: digest_of(value) for key, value in stored.normalizer_identity.items()},
             measure_settings=stored.measure_settings,
-            sessions=[Digests(r.id, _digest(r.text.split()), r.normalized_sha256[:8]) for r in stored.references],
+            sessions=[Digests(r.id, digest_of(r.text.split()), r.normalized_sha256[:8]) for r in stored.references],
             excluded_sessions=summary.excluded_sessions,
             cells=cells,
         )
