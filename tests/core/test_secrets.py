@@ -119,6 +119,8 @@ def test_a_secret_that_an_earlier_version_cached_is_not_passed_on(tmp_path):
     setups = Setups.of(Cache(tmp_path, tmp_path / "ledger"), model, "trial")
     setups.add(Setup("key", model.identity(), [], None))
     assert setups.likeliest_first() == [Setup("key", shown_identity(model), [], None)]
+    setups.add(*setups.likeliest_first())
+    assert SECRET not in setups.every.read_text() + setups.latest.read_text()
 
 
 def test_a_secret_of_the_environment_goes_wherever_it_was_pasted(monkeypatch):

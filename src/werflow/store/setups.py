@@ -56,6 +56,9 @@ class Setups:
         return sorted(self.oldest_first(), key=lambda setup: own is not None and setup.key == own.key)[::-1]
 
     def add(self, setup: Setup) -> None:
-        if all(setup.key != known.key for known in self.oldest_first()):
+        stored, known = self.cache.read(self.every, list[Setup]) or [], self.oldest_first()
+        if stored != known[: len(stored)]:
+            write_sealed(self.every, list[Setup], known)  # Without the secrets that it held.
+        if all(setup.key != each.key for each in known):
             self.cache.extend(self.every, list[Setup], [setup])
         write_sealed(self.latest, Setup, setup)
