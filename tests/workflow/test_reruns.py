@@ -158,3 +158,13 @@ def test_one_long_window_in_one_shard_changes_how_its_whole_cell_runs(project):
     assert evaluation.provenance["models"]["parrot"]["precision"] == {"whole": "high", "manual": "low"}
     assert "1 of 3 segments are longer than the 30 s" in evaluation.cells[0].notes[0]
     assert not evaluation.cells[1].notes
+
+
+def test_an_unrelated_package_runs_no_job_unless_a_users_class_could_use_it(project, tmp_path):
+    command = "models=command", "model.command.argv=[sh,-c,'echo hi']"
+    sys.path.append(str(tmp_path))
+    for number, (settings, reruns) in enumerate([(command, False), ((), True)]):
+        project.evaluate(*settings)
+        (tmp_path / f"unrelated-{number}.0.dist-info").mkdir()
+        project.evaluate(*settings)
+        assert bool(project.ran) == reruns

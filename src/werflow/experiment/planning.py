@@ -22,6 +22,7 @@ from werflow.experiment.unfinished import read_mark
 from werflow.experiment.views import AUDIO, LANGUAGES, planned_views, readers
 from werflow.formats.replies import own_formats
 from werflow.recognition.base import Recognizer
+from werflow.report.provenance import package_versions
 from werflow.report.table_maker import TableMaker
 from werflow.segmentation.base import Segmenter
 from werflow.segmentation.whole import WholeSegmenter
@@ -53,7 +54,7 @@ def make_plan(request: Request) -> Plan:
         raise InputError(f"The folder '{name}' is werflow's own. Choose another with name=NAME.")
 
     folder = options.results_dir / name
-    installation = key_of(_installation_state(), options.shards, options.results_dir)
+    installation = key_of(_installation_state(options), options.shards, options.results_dir)
     sessions_key = key_of(installation, state(dataset, options.dataset), [file_state(path) for path in survey.files])
 
     variants = list(_load_variants(options))
@@ -158,11 +159,19 @@ def _load_variants(options: Options) -> Iterator[tuple[str, dict[str, Any], str 
             yield f"{name}_x{load}", variant, name
 
 
-def _installation_state() -> list[Any]:
-    """After an upgrade of werflow or of a library all jobs run again, and the cache decides what is still valid."""
+def _installation_state(options: Options) -> list[Any]:
+    """After an upgrade of werflow or of a library all jobs run again, and the cache decides what is still valid.
+
+    A user's own class may rest on any package.
+    """
     code = sorted(path for path in bundle.PACKAGE.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    grid = (*options.model.values(), *options.segmentation.values(), *options.extra_tables.values())
+    if all(
+        str(config.get("_target_")).startswith("werflow.") for config in (options.dataset, options.normalizer, *grid)
+    ):
+        return [list(map(file_state, code)), package_versions()]
     packages = sorted(package.name for folder in sys.path for package in Path(folder).glob("*.dist-info"))
-    return [[file_state(path) for path in code], packages]
+    return [list(map(file_state, code)), packages]
 
 
 def _own_identity(component: Component) -> dict[str, Any] | None:

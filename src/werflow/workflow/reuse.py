@@ -31,7 +31,8 @@ def find(task: Task, rounds: Rounds) -> Found:
     best = [found for found in earlier if len(found.missing) == len(fewest.missing)]
     # A user's own `identity` may know of a change that the settings do not show.
     plain = is_built_in(type(variant.recognizer).identity)
-    # Both spare a large model the question of what it would be here, which costs seconds.
+    # Finding out a large model's device and precision on this machine imports torch. Two cases need not ask:
+    # there is work to do whatever the answer, or only one earlier run can be meant.
     if large and fewest.missing and not only_scoring:
         return Found(None, fewest.missing)
     if large and only_scoring and plain and len(best) == 1 and not fewest.missing:
