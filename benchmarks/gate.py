@@ -17,7 +17,7 @@ from benchmarks.verdicts import Calls
 from werflow.corpus.pairing import stored_transcripts
 from werflow.corpus.reader import read_corpus
 from werflow.report.gate.baseline import Baseline, BaselineCell, Digests
-from werflow.report.gate.judging import Rules, judge
+from werflow.report.gate.judging import Criteria, judge
 from werflow.report.score_file import ScoreFile, StoredReference
 from werflow.text.whisper import WhisperNormalizer
 
@@ -62,7 +62,7 @@ def passes(generator, calls, points_lost):
         cells={"cell": BaselineCell(counts=old)},
         measure_settings={},
     )
-    return judge(baseline, stored, [("cell", "cell")], Rules(), []).passed
+    return judge(baseline, stored, [("cell", "cell")], Criteria(), []).passed
 
 
 def pass_rate(generator, calls, points_lost, studies):

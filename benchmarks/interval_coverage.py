@@ -7,9 +7,9 @@ Each row of an array is one simulated study. The tests run a smaller version of 
 
 import numpy as np
 
-from werflow.scoring.statistics.averaging import Averaged
-from werflow.scoring.statistics.gap import gap_interval
-from werflow.scoring.statistics.intervals import RESAMPLES, Resampler
+from werflow.statistics.averaging import Averaged
+from werflow.statistics.gap import gap_interval
+from werflow.statistics.intervals import RESAMPLES, Resampler
 
 TRUE_WER = 10.0
 SKEW = 0.5

@@ -17,7 +17,7 @@ from werflow.scoring.evaluation import Evaluation
 from werflow.scoring.measures.base import Tally
 from werflow.scoring.measures.wer import WER
 from werflow.scoring.scores import Scores, word_tallies
-from werflow.scoring.summary import summarize
+from werflow.statistics.summary import summarize
 from werflow.text.verbatim import VerbatimNormalizer
 
 CELLS, CALLS, ACCENTS, SPEAKERS, WORDS = 48, 873, 14, 11, 700

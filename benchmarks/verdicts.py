@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from werflow.scoring.statistics.averaging import Averaged
-from werflow.scoring.statistics.ranking import rank
-from werflow.scoring.statistics.student import TAIL, student_quantile
+from werflow.statistics.averaging import Averaged
+from werflow.statistics.ranking import rank
+from werflow.statistics.student import TAIL, student_quantile
 
 RESAMPLES = 9_999
 STUDIES = {2: 8000, 8: 2000, 48: 400}

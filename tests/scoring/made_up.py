@@ -6,11 +6,12 @@ from pathlib import Path
 from werflow.core.cell import Cell
 from werflow.core.session import Recording, Session, Turn
 from werflow.core.transcript import Segment, Transcript
+from werflow.diagnosis.examiner import Diagnostician
 from werflow.report.writing import write_results
-from werflow.scoring.diagnosis.examiner import Diagnostician
-from werflow.scoring.evaluation import Evaluation, Settings
+from werflow.scoring.evaluation import Evaluation
 from werflow.scoring.pipeline import score
-from werflow.scoring.summary import summarize
+from werflow.scoring.settings import Settings
+from werflow.statistics.summary import summarize
 from werflow.text.whisper import WhisperNormalizer
 
 

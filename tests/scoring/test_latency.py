@@ -14,9 +14,9 @@ from werflow.corpus.manifest import read_manifest
 from werflow.experiment.build import build
 from werflow.experiment.compose import member
 from werflow.scoring.aligned import Aligned
-from werflow.scoring.evaluation import Settings
 from werflow.scoring.latency.figures import Distribution
 from werflow.scoring.reference import Reference
+from werflow.scoring.settings import Settings
 from werflow.scoring.shown import shown_words
 from werflow.scoring.terms import Terms
 from werflow.text.base import Normalizer

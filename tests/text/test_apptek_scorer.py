@@ -10,7 +10,7 @@ from werflow.core.errors import InputError
 from werflow.experiment.compose import member
 from werflow.text.apptek import AppTekNormalizer
 from werflow.text.mappings import read_mappings
-from werflow.text.substitution import Substitution
+from werflow.text.substitution import Replacements
 
 
 @pytest.fixture(scope="module")
@@ -44,11 +44,11 @@ def pieces(most):
 @given(st.dictionaries(pieces(4), pieces(3), max_size=8), pieces(30))
 @settings(derandomize=True, deadline=None, max_examples=1000)
 def test_substitution_equals_jiwers(table, text):
-    assert Substitution(table)(text) == jiwer.SubstituteWords(table)(text)
+    assert Replacements(table)(text) == jiwer.SubstituteWords(table)(text)
 
 
 def test_entries_chain_in_order():
-    assert Substitution({"a": "b", "b c": "d", "d": "a"})("a c") == "a"
+    assert Replacements({"a": "b", "b c": "d", "d": "a"})("a c") == "a"
 
 
 def test_the_python_file_is_read_as_data_and_never_run(tmp_path):

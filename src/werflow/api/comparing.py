@@ -9,15 +9,16 @@ from werflow.core.cell import Cell
 from werflow.core.errors import InputError, listed
 from werflow.report.gate import pairing
 from werflow.report.gate.baseline import Baseline
-from werflow.report.gate.judging import Rules, judge
+from werflow.report.gate.judging import Criteria, judge
 from werflow.report.gate.migration import brought_up_to
 from werflow.report.gate.outcome import Outcome
 from werflow.report.hypotheses import hypotheses_path
 from werflow.report.results import Results
 from werflow.report.score_file import ScoreFile, normalizer_identity
-from werflow.scoring.evaluation import Evaluation, Settings
+from werflow.scoring.evaluation import Evaluation
 from werflow.scoring.measures.base import Average
 from werflow.scoring.measures.wer import WER
+from werflow.scoring.settings import Settings
 
 Source = Results | str | os.PathLike[str]
 
@@ -47,7 +48,7 @@ def compare(
     if any(len(pair) != 2 for pair in chosen):
         raise InputError("cells takes pairs, as in cells=[('old cell', 'new cell')].")
     pairs = [(before, after) for before, after in chosen]
-    rules = Rules(margin, average, measures, max_wer, allow_empty, pairs, gate_groups, group_by, resample_by)
+    rules = Criteria(margin, average, measures, max_wer, allow_empty, pairs, gate_groups, group_by, resample_by)
 
     old_results, before = _baseline(old)
     new_results = _results(new)

@@ -14,8 +14,9 @@ from werflow.formats.options import ReadOptions
 from werflow.report.publishing import publishing
 from werflow.report.results import Results
 from werflow.report.writing import evaluate, write_results
-from werflow.scoring.evaluation import Evaluation, Settings
+from werflow.scoring.evaluation import Evaluation
 from werflow.scoring.measures.base import Measure
+from werflow.scoring.settings import Settings
 from werflow.store.setups import shown_identity
 from werflow.text.base import Normalizer
 

@@ -22,10 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from werflow.alignment.manifest import align_manifest
     from werflow.experiment.build import build
     from werflow.experiment.compose import member
     from werflow.recognition.hub.ctc import CtcRecognizer
+    from werflow.word_timing.manifest import align_manifest
 
     if args.out.is_dir():
         raise InputError(f"--out is {args.out}, which is a folder. Name the manifest to write.")

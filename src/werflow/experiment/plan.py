@@ -15,7 +15,7 @@ from werflow.corpus.dataset import Dataset
 from werflow.experiment.build import build
 from werflow.experiment.options import Options
 from werflow.recognition.base import Recognizer, Resources
-from werflow.scoring.evaluation import Settings
+from werflow.scoring.settings import Settings
 from werflow.segmentation.base import Segmenter
 from werflow.text.base import Normalizer
 
@@ -55,13 +55,13 @@ class View(BaseModel):
     """Where the key was kept because of it, so that validation must find the same."""
 
 
-class Origin(BaseModel):
+class DatasetOrigin(BaseModel):
     """Tells the dataset of one run from that of another."""
 
     source: str
     members: list[str]
 
-    def same_dataset(self, other: "Origin") -> bool:
+    def same_dataset(self, other: "DatasetOrigin") -> bool:
         return self.source == other.source or not set(self.members).isdisjoint(other.members)
 
 
@@ -72,7 +72,7 @@ class Plan(BaseModel):
     config_dir: Path | None
     working_dir: Path
     """Jobs run there, so that a relative path in a model's settings means what the user meant."""
-    origin: Origin
+    origin: DatasetOrigin
     dataset_downloads: bool
     sessions_key: str
     views: dict[str, View]

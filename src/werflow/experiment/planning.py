@@ -16,7 +16,14 @@ from werflow.corpus.pairing import named_systems
 from werflow.experiment.build import build
 from werflow.experiment.compose import compose_experiment
 from werflow.experiment.options import Options
-from werflow.experiment.plan import CACHE_FOLDER, DATASETS_FOLDER, Origin, Plan, PlannedModel, PlannedSegmentation
+from werflow.experiment.plan import (
+    CACHE_FOLDER,
+    DATASETS_FOLDER,
+    DatasetOrigin,
+    Plan,
+    PlannedModel,
+    PlannedSegmentation,
+)
 from werflow.experiment.request import Request
 from werflow.experiment.unfinished import read_mark
 from werflow.experiment.views import AUDIO, LANGUAGES, planned_views, readers
@@ -116,7 +123,7 @@ def make_plan(request: Request) -> Plan:
         normalizer_name=composition.choices["normalizer"] or "",
         config_dir=request.config_dir,
         working_dir=Path.cwd(),
-        origin=Origin(source=survey.source, members=members),
+        origin=DatasetOrigin(source=survey.source, members=members),
         dataset_downloads=type(dataset).fetch is not Dataset.fetch,
         sessions_key=sessions_key,
         views=views,

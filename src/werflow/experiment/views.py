@@ -29,7 +29,7 @@ Readers = dict[str, Callable[[Session], object]]
 
 
 @dataclass(frozen=True)
-class Record:
+class RecordedViews:
     sessions_key: str
     views: dict[str, View]
 
@@ -58,7 +58,7 @@ def planned_views(folder: Path, sessions_key: str, dataset: Dataset, read: Reade
     kept: dict[str, View] = {}
     # Validation reports any fault of the dataset.
     with suppress(Exception):
-        earlier = read_sealed(folder / RECORD, Record)
+        earlier = read_sealed(folder / RECORD, RecordedViews)
         if earlier.sessions_key == sessions_key:
             kept = {name: View(key=view.key, digest=None) for name, view in earlier.views.items()}
         else:
@@ -74,4 +74,4 @@ def record_views(plan: Plan, sessions: list[Session]) -> None:
     if any(view.digest not in (None, now[name]) for name, view in plan.views.items()):
         raise InputError("The dataset changed during the run. Run the same command again.")
     views = {name: View(key=view.key, digest=now[name]) for name, view in plan.views.items()}
-    write_sealed(plan.folder / RECORD, Record, Record(plan.sessions_key, views))
+    write_sealed(plan.folder / RECORD, RecordedViews, RecordedViews(plan.sessions_key, views))

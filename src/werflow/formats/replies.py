@@ -66,7 +66,7 @@ def _each(expression: str | None, items: list[Any]) -> list[Any]:
     return values
 
 
-class Part(BaseModel):
+class FieldPaths(BaseModel):
     """Where a turn or a word has its fields."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
@@ -85,7 +85,7 @@ class Part(BaseModel):
 class Shape(BaseModel):
     """One shape of reply. docs/extending.md describes the keys."""
 
-    model_config = Part.model_config
+    model_config = FieldPaths.model_config
 
     fits: str
     many: bool = False
@@ -94,8 +94,8 @@ class Shape(BaseModel):
     failure: str | None = None
     root: str = "@"
     turns: str = "[@]"
-    turn: Part = Part()
-    word: Part = Part()
+    turn: FieldPaths = FieldPaths()
+    word: FieldPaths = FieldPaths()
     per_second: PositiveFloat = 1
     channels: str | None = None
     first_channel: int | None = 0
@@ -178,7 +178,7 @@ class Shape(BaseModel):
                 heard = {key: spelled_as(text, words) for key, words in heard.items()}
             yield from heard.items() if heard or channel is None else [(side(channel), [])]
 
-    def _parts(self, part: Part, items: list[Any]) -> list[tuple[Any, float | None, float | None, Any]]:
+    def _parts(self, part: FieldPaths, items: list[Any]) -> list[tuple[Any, float | None, float | None, Any]]:
         starts, ends, durations = (map(self._seconds, _each(e, items)) for e in (part.start, part.end, part.duration))
         return [
             (text, start, end if start is None or duration is None else round(start + duration, 7), speaker)

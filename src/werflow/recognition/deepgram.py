@@ -11,7 +11,7 @@ from werflow.recognition.remote import RemoteRecognizer
 from werflow.recognition.streamed import StreamingRecognizer
 from werflow.transport.retry import Failure
 from werflow.transport.server import Parameters, parse_url, with_query
-from werflow.transport.streaming.caiman_protocol import Alternative
+from werflow.transport.streaming.caiman_protocol import ReplyAlternative
 from werflow.transport.streaming.route import Dialect
 
 AUDIO_FORMAT: Parameters = {"encoding": "linear16", "sample_rate": SAMPLE_RATE, "channels": 1}
@@ -21,13 +21,13 @@ class Message(BaseModel):
     type: str
 
 
-class Channel(BaseModel):
-    alternatives: list[Alternative]
+class LiveChannel(BaseModel):
+    alternatives: list[ReplyAlternative]
 
 
-class Results(BaseModel):
+class LiveResults(BaseModel):
     is_final: StrictBool
-    channel: Channel
+    channel: LiveChannel
 
 
 def read_message(frame: str) -> tuple[Kind, str]:
@@ -36,7 +36,7 @@ def read_message(frame: str) -> tuple[Kind, str]:
         raise Failure(f"it reported an error: {frame}", transient=True)
     if message_type != "Results":
         return "other", ""
-    results = Results.model_validate_json(frame)
+    results = LiveResults.model_validate_json(frame)
     text = results.channel.alternatives[0].transcript.strip() if results.channel.alternatives else ""
     return "final" if results.is_final else "partial", f" {text}" if text else ""
 

@@ -17,7 +17,7 @@ from werflow.transport.server import Parameters, parse_url
 PATH = "/audio/transcriptions"
 
 
-class Transcription(BaseModel, extra="allow"):
+class OpenAIReply(BaseModel, extra="allow"):
     text: str
 
 
@@ -75,7 +75,7 @@ class OpenAI(RemoteRecognizer):
             # Many vendors speak this protocol, so any server that takes a key may charge.
             raise error.with_charge() if error.unconfirmed and http.server.key else error from None
         try:
-            transcription = Transcription.model_validate_json(reply)
+            transcription = OpenAIReply.model_validate_json(reply)
         except ValidationError:
             raise Failure(f"its reply is not JSON with a `text`: {reply}", transient=False) from None
         if failure(transcription.model_extra or {}):

@@ -12,7 +12,7 @@ from werflow.report.formats import numeric_columns, printable, shown
 from werflow.report.overview import overview_tables, remarks
 from werflow.report.table import Table
 from werflow.report.verdict import verdict
-from werflow.scoring.results import Summary
+from werflow.statistics.results import Summary
 
 WIDTH, GAP, WIDEST_TEXT, WIDEST_HEADING = 80, "  ", 38, 9
 

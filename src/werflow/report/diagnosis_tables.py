@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+from werflow.diagnosis.findings import CAUSES
+from werflow.diagnosis.record import Diagnosis
+from werflow.diagnosis.segments import NEAR
+from werflow.diagnosis.text import LONG_RUN
 from werflow.report.table import Table, Value
 from werflow.scoring.counts import percent
-from werflow.scoring.diagnosis.findings import CAUSES
-from werflow.scoring.diagnosis.record import Diagnosis
-from werflow.scoring.diagnosis.segments import NEAR
-from werflow.scoring.diagnosis.text import LONG_RUN
-from werflow.scoring.results import Summary
+from werflow.statistics.results import Summary
 
 _OVERVIEW = {
     "CER (%)": "cer",

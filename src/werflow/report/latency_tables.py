@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from werflow.report.table import Table, Value
 from werflow.scoring.latency.figures import MeanLoad
-from werflow.scoring.results import CellResult, Summary
+from werflow.statistics.results import CellResult, Summary
 
 FIGURES = ["mean", "p50", "p90", "p99"]
 

@@ -5,7 +5,7 @@ from werflow.report.verdict import standing
 from werflow.report.wer_tables import AGAINST_BEST, against_best, against_best_note, interval_note, limits
 from werflow.scoring.measures.base import Scale
 from werflow.scoring.measures.wer import SESSION_MEAN, WER
-from werflow.scoring.results import Summary
+from werflow.statistics.results import Summary
 
 
 def other_measures(summary: Summary) -> list[Scale]:

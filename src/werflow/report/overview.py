@@ -11,7 +11,7 @@ from werflow.report.wer_tables import group_grid, interval_note
 from werflow.scoring.grouping import SPEAKER
 from werflow.scoring.measures.base import AVERAGES
 from werflow.scoring.measures.wer import SESSION_MEAN
-from werflow.scoring.results import CellResult, Summary
+from werflow.statistics.results import CellResult, Summary
 
 MOST_GROUPS = 20
 

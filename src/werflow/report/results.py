@@ -19,7 +19,7 @@ from werflow.report.publishing import SUMMARY, publishing, written_files
 from werflow.report.score_file import FILE_NAME, ScoreFile
 from werflow.report.table import Table, Value
 from werflow.report.verdict import verdict
-from werflow.scoring.results import CellResult, Summary
+from werflow.statistics.results import CellResult, Summary
 
 
 class Results(Summary):

@@ -4,8 +4,8 @@ from werflow.report.table import Value
 from werflow.scoring import grouping
 from werflow.scoring.counts import Counts
 from werflow.scoring.measures.wer import WER
-from werflow.scoring.results import CellResult, Figures, Summary
 from werflow.scoring.scores import Scores
+from werflow.statistics.results import CellResult, Figures, Summary
 
 Row = dict[str, Value]
 

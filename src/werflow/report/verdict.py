@@ -7,9 +7,9 @@ from werflow.core.errors import listed
 from werflow.core.wording import counted
 from werflow.scoring.measures.base import AVERAGES, Average, Scale
 from werflow.scoring.measures.wer import SESSION_MEAN, WER
-from werflow.scoring.results import Answer, CellResult, Disagreement, Summary
-from werflow.scoring.statistics.paired import FEWEST_TO_TEST
-from werflow.scoring.statistics.points import amount_text, point
+from werflow.scoring.points import amount_text, point
+from werflow.statistics.paired import FEWEST_TO_TEST
+from werflow.statistics.results import Answer, CellResult, Disagreement, Summary
 
 MOST_NAMED = 4
 MOST_SUSPECTS = 5

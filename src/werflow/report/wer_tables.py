@@ -7,9 +7,9 @@ from werflow.report.table import Table, Value
 from werflow.report.verdict import standing, standing_note
 from werflow.scoring.measures.base import AVERAGES
 from werflow.scoring.measures.wer import POOLED, SESSION_MEAN, WER
-from werflow.scoring.results import CellResult, Figures, Summary
-from werflow.scoring.statistics.sample import FEWEST_WORDS
-from werflow.scoring.statistics.units import FEWEST_UNITS
+from werflow.statistics.results import CellResult, Figures, Summary
+from werflow.statistics.sample import FEWEST_WORDS
+from werflow.statistics.units import FEWEST_UNITS
 
 TITLES = {WER.figure(average): title for average, title in AVERAGES.items()}
 

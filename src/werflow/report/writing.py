@@ -11,6 +11,8 @@ from pydantic_core import to_json
 
 from werflow.core.errors import InputError
 from werflow.core.files import atomic, hash_file, write_json, write_text
+from werflow.diagnosis.examiner import Diagnostician
+from werflow.diagnosis.record import Diagnoses, Diagnosis
 from werflow.report import rows
 from werflow.report.diagnosis_tables import diagnosis_tables
 from werflow.report.export import write_predictions
@@ -26,13 +28,11 @@ from werflow.report.score_file import FILE_NAME, ScoreFile
 from werflow.report.table import Table
 from werflow.report.table_maker import TableMaker
 from werflow.report.wer_tables import wer_tables
-from werflow.scoring.diagnosis.examiner import Diagnostician
-from werflow.scoring.diagnosis.record import Diagnoses, Diagnosis
 from werflow.scoring.evaluation import Evaluation
 from werflow.scoring.pipeline import Examiner, score
-from werflow.scoring.results import Summary
 from werflow.scoring.scores import Scores
-from werflow.scoring.summary import summarize
+from werflow.statistics.results import Summary
+from werflow.statistics.summary import summarize
 
 
 def evaluate(evaluation: Evaluation, examiners: Sequence[Examiner] = ()) -> tuple[Results, Scores]:

@@ -1,1 +1,1 @@
-"""Error counts, averages, intervals and latency."""
+"""Aligning each session, and counting its errors, other measures and latency."""

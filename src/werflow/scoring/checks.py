@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from werflow.core.errors import InputError, listed
 from werflow.core.prices import refuse_unknown_prices
 from werflow.core.session import Session
-from werflow.scoring.evaluation import Evaluation, Settings
+from werflow.scoring.evaluation import Evaluation
 from werflow.scoring.grouping import check_fields
+from werflow.scoring.settings import Settings
 from werflow.scoring.terms import TermList
 from werflow.text.base import Normalizer
 

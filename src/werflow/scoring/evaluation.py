@@ -7,26 +7,10 @@ from typing import Any
 from werflow.core.cell import Cell
 from werflow.core.session import Session
 from werflow.scoring.measures.base import Measure
+from werflow.scoring.settings import Settings
 from werflow.text.base import Normalizer
 
 REFERENCES = "the references"
-
-
-@dataclass(frozen=True)
-class Settings:
-    group_by: str | None = None
-    """Metadata fields, with commas between them. None means accent, where there is one."""
-    resample_by: str | None = None
-    """The field whose sessions are resampled together. None finds the calls, and the speakers who recur."""
-    terms: Path | None = None
-    """A file with one term a line, whose error rate is reported."""
-    seed: int = 0
-    latency_bound: float = 1.0
-    """Seconds that p99 latency may reach, for the highest acceptable load."""
-    margin: float = 1.0
-    """Points within which a cell is as good as the best."""
-    prices: dict[str, float] = field(default_factory=dict)
-    """The cost of an hour of audio, by model or cell."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +20,7 @@ class Evaluation:
     cells: list[Cell]
     normalizer_name: str
     normalizer: Normalizer
-    settings: Settings = Settings()
+    settings: Settings = field(default_factory=Settings)
     note: str | None = None
     """Shown with every result, such as that the speech is synthetic."""
     provenance: dict[str, Any] = field(default_factory=dict)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from werflow.core.errors import InputError, suggest
 from werflow.core.session import Session
 from werflow.core.values import as_list
-from werflow.scoring.evaluation import Settings
-from werflow.scoring.statistics.points import check_points
+from werflow.scoring.points import check_points
+from werflow.scoring.settings import Settings
 
 SESSION, SPEAKER, ROLE = "session", "speaker", "role"
 UNLABELLED = "(none)"

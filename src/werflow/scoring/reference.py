@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from werflow.core.session import Session
-from werflow.scoring.diagnosis.repetition import Loop, find_loops
-from werflow.scoring.evaluation import Settings
+from werflow.scoring.repetition import Loop, find_loops
+from werflow.scoring.settings import Settings
 from werflow.scoring.terms import Terms
 from werflow.scoring.timeline import Timeline, counterparts, has_times, timeline
 from werflow.text.base import Normalizer

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from werflow.core.errors import InputError
 from werflow.text.base import Normalizer, Side
 from werflow.text.mappings import FILE_NAME, read_mappings
-from werflow.text.substitution import Substitution
+from werflow.text.substitution import Replacements
 from werflow.text.whisper import whisper_steps, whisper_words
 
 REMOVED: dict[Side, re.Pattern[str]] = {
@@ -56,9 +56,9 @@ class AppTekNormalizer(Normalizer):
         return super().identity() | {"mappings_sha256": hashlib.sha256(table.encode()).hexdigest()}
 
     @cached_property
-    def substitute(self) -> Substitution:
+    def substitute(self) -> Replacements:
         try:
-            return Substitution(read_mappings(self.table_file))
+            return Replacements(read_mappings(self.table_file))
         except (re.error, IndexError) as error:
             raise InputError(f"{self.table_file} has a replacement with a bad backslash escape: {error}") from None
 

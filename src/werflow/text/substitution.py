@@ -10,7 +10,7 @@ def vocabulary(text: str) -> set[str]:
     return set(WORD.findall(" ".join(set(text.split()))))
 
 
-class Entry:
+class Replacement:
     def __init__(self, key: str, value: str) -> None:
         literal = re.escape(key)
         # With the literal first, the search skips ahead instead of testing for a boundary at every character.
@@ -21,9 +21,9 @@ class Entry:
         self.pattern.sub(value, "")  # Refuses a bad escape now, not on the first text that holds the key.
 
 
-class Substitution:
+class Replacements:
     def __init__(self, table: Mapping[str, str]) -> None:
-        self.entries = [Entry(key, value) for key, value in table.items()]
+        self.entries = [Replacement(key, value) for key, value in table.items()]
 
     def __call__(self, text: str) -> str:
         present = vocabulary(text)

@@ -12,6 +12,8 @@ from pydantic_core import to_json
 from werflow.core.errors import WerflowError
 from werflow.core.events import Meter
 from werflow.core.files import atomic
+from werflow.diagnosis.examiner import Diagnostician
+from werflow.diagnosis.record import Diagnosis
 from werflow.experiment.build import build
 from werflow.report.page.details import cell_lines, reference_line
 from werflow.report.page.store import DetailStore, session_items
@@ -20,14 +22,12 @@ from werflow.report.table_maker import TableMaker
 from werflow.report.writing import results_of, write_report, write_transcripts
 from werflow.scoring.aligned import Aligned
 from werflow.scoring.checks import check_evaluation
-from werflow.scoring.diagnosis.examiner import Diagnostician
-from werflow.scoring.diagnosis.record import Diagnosis
 from werflow.scoring.evaluation import Evaluation
 from werflow.scoring.parallel import each
 from werflow.scoring.pipeline import Counted, count, references, scores_of
 from werflow.scoring.reference import Reference
-from werflow.scoring.results import Summary
-from werflow.scoring.summary import summarize
+from werflow.statistics.results import Summary
+from werflow.statistics.summary import summarize
 from werflow.text.origins import Origin
 from werflow.workflow.folder import KIND
 from werflow.workflow.gather import evaluation_of, gather

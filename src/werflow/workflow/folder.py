@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from werflow.core.errors import InputError, WerflowError
 from werflow.core.files import PARTIAL_PREFIX
 from werflow.corpus.folders import RESULTS_MARK
-from werflow.experiment.plan import WORK_FOLDER, Origin
+from werflow.experiment.plan import WORK_FOLDER, DatasetOrigin
 from werflow.report.publishing import PREVIOUS, SUMMARY, refuse_to_retire, refuse_unwritable
 from werflow.report.publishing import refuse_foreign as refuse_foreign_files
 from werflow.workflow.layout import KEY_LENGTH
@@ -35,7 +35,7 @@ def lock(folder: Path) -> FileLock:
     return held
 
 
-def refuse_foreign(folder: Path, origin: Origin) -> None:
+def refuse_foreign(folder: Path, origin: DatasetOrigin) -> None:
     """Refuse a folder that holds the user's own files, or the results of another dataset."""
     remedy = "Choose another name with name=NAME, or move that folder away."
     ours = (folder / WORK_FOLDER / "lock").exists() or (folder / "provenance.json").exists()
@@ -44,7 +44,7 @@ def refuse_foreign(folder: Path, origin: Origin) -> None:
     for file in (folder / "provenance.json", folder / PREVIOUS / "provenance.json"):
         if file.exists():
             try:
-                earlier = Origin(**json.loads(file.read_bytes())["dataset"])
+                earlier = DatasetOrigin(**json.loads(file.read_bytes())["dataset"])
             except (ValueError, KeyError, TypeError):
                 raise InputError(f"{file} does not say which dataset those results are of. {remedy}") from None
             if not origin.same_dataset(earlier):

@@ -15,7 +15,7 @@ from werflow.core.faults import Faults
 from werflow.core.paths import absolute
 from werflow.core.session import Recording, Session, Turn
 from werflow.core.values import TOLERANCE, as_list
-from werflow.corpus.apptek.layout import LEAVE_OUT, Channel, metadata_name, read_channels, read_turns
+from werflow.corpus.apptek.layout import LEAVE_OUT, ChannelRow, metadata_name, read_channels, read_turns
 from werflow.corpus.dataset import Dataset, Survey
 from werflow.text.mappings import FILE_NAME as MAPPINGS
 
@@ -96,8 +96,8 @@ class AppTekDataset(Dataset):
                 raise InputError(f"dataset.accents: there is no accent '{accent}'. {suggest(accent, known)}")
         return [accent for accent in known if accent in (self.accents or known)]
 
-    def _channels(self, accents: list[str], faults: Faults) -> list[Channel]:
-        chosen: list[Channel] = []
+    def _channels(self, accents: list[str], faults: Faults) -> list[ChannelRow]:
+        chosen: list[ChannelRow] = []
         unmatched, seen = set(self.without_calls), dict[str, str]()
         for accent in accents:
             channels = [
@@ -112,7 +112,7 @@ class AppTekDataset(Dataset):
             raise InputError(f"dataset.without_calls: there is no call {listed(sorted(unmatched))}.")
         return chosen[: self.limit_to]
 
-    def _turns(self, channels: list[Channel], faults: Faults) -> dict[str, list[Turn]]:
+    def _turns(self, channels: list[ChannelRow], faults: Faults) -> dict[str, list[Turn]]:
         turns: dict[str, list[Turn]] = {}
         for accent, members in groupby(channels, lambda channel: channel.metadata["accent"]):
             turns |= read_turns(self.root, accent, list(members), faults)
@@ -123,7 +123,7 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()
 
 
-def session_of(channel: Channel, turns: list[Turn], root: Path) -> Session | None:
+def session_of(channel: ChannelRow, turns: list[Turn], root: Path) -> Session | None:
     from werflow.audio.decode import AudioError
     from werflow.audio.probe import probe
 

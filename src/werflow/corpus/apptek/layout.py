@@ -16,7 +16,7 @@ LEAVE_OUT = "or leave the call out with dataset.without_calls"
 
 
 @dataclass(frozen=True)
-class Channel:
+class ChannelRow:
     """One row of `test/<accent>/metadata.jsonl`."""
 
     id: str
@@ -45,7 +45,7 @@ def read_rows(root: Path, split: str, accent: str, faults: Faults) -> list[Row]:
     return rows
 
 
-def read_channels(root: Path, accent: str, faults: Faults) -> list[Channel]:
+def read_channels(root: Path, accent: str, faults: Faults) -> list[ChannelRow]:
     channels = []
     for place, row in read_rows(root, "test", accent, faults):
         name, text = CHANNEL_FILE.fullmatch(as_name(row.get("file_name")) or ""), as_text(row.get("text"))
@@ -57,11 +57,11 @@ def read_channels(root: Path, accent: str, faults: Faults) -> list[Channel]:
         else:
             metadata = as_metadata({key: row.get(key) for key in ("role", "gender", "domain")})
             metadata |= {"accent": accent, "speaker": speaker, "call": name["call"], "file_name": name[0]}
-            channels.append(Channel(name[1], text, metadata, place.named(name[1])))
+            channels.append(ChannelRow(name[1], text, metadata, place.named(name[1])))
     return channels
 
 
-def read_turns(root: Path, accent: str, channels: list[Channel], faults: Faults) -> dict[str, list[Turn]]:
+def read_turns(root: Path, accent: str, channels: list[ChannelRow], faults: Faults) -> dict[str, list[Turn]]:
     """Each channel's turns. They are found by speaker, since either speaker may be on either channel."""
     calls: dict[str, Row] = {}
     seen: dict[str, str] = {}

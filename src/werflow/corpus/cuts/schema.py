@@ -16,7 +16,7 @@ OTHER_CUTS = {
 }
 
 
-class Part(BaseModel):
+class CutModel(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
@@ -29,11 +29,11 @@ class AlignmentItem(NamedTuple):
     score: Any = None
 
 
-class Alignment(Part):
+class Alignment(CutModel):
     word: list[AlignmentItem] | None = None
 
 
-class Supervision(Part):
+class Supervision(CutModel):
     start: Time
     duration: Duration
     channel: int | list[int] | None = None
@@ -45,20 +45,20 @@ class Supervision(Part):
     alignment: Alignment | None = None
 
 
-class Source(Part):
+class Source(CutModel):
     type: str
     source: Any
     channels: list[NonNegativeInt] | None = None
 
 
-class CutRecording(Part):
+class CutRecording(CutModel):
     id: Any = None
     sources: list[Source]
     duration: Duration
     transforms: list[dict[str, Any]] | None = None
 
 
-class Cut(Part):
+class Cut(CutModel):
     start: Time
     duration: Duration
     channel: NonNegativeInt = 0

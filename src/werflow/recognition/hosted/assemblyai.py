@@ -3,7 +3,7 @@
 import json
 from typing import Any, ClassVar
 
-from werflow.recognition.hosted.base import HostedRecognizer, Job, JobFailed, JobLost, Upload, field_of
+from werflow.recognition.hosted.base import HostedRecognizer, JobFailed, JobLost, Upload, VendorJob, field_of
 from werflow.transport.http import Http, file_body
 from werflow.transport.server import Parameters
 
@@ -24,13 +24,13 @@ class AssemblyAI(HostedRecognizer):
         audio = file_body(upload.wav, "application/octet-stream")
         return str(field_of(await http.request("POST", "/upload", None, upload.seconds, **audio), "upload_url"))
 
-    async def submit(self, http: Http, upload: Upload) -> Job:
+    async def submit(self, http: Http, upload: Upload) -> VendorJob:
         # With a second model in the list, the service would fall back on it, and the cell would mix the two.
         job: dict[str, Any] = {"speech_models": [self.model]}
         job |= {"language_code": self.language} if self.language else {"language_detection": True}
         job |= {"speaker_labels": True} if self.diarize else {}
         reply = await http.request("POST", self.job_path, json=job | self.options | {"audio_url": upload.address})
-        return Job(str(field_of(reply, "id")))
+        return VendorJob(str(field_of(reply, "id")))
 
     async def listed(self, http: Http, query: Parameters) -> list[tuple[str, str, Parameters]]:
         jobs = json.loads(await http.request("GET", self.job_path, query))["transcripts"]

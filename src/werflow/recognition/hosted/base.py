@@ -41,7 +41,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Job:
+class VendorJob:
     """The vendor's work on one clip. A service that answers at once gives the reply, and perhaps no id."""
 
     id: str | None
@@ -87,7 +87,7 @@ class HostedRecognizer(RemoteRecognizer):
         return None
 
     @abstractmethod
-    async def submit(self, http: Http, upload: Upload) -> Job: ...
+    async def submit(self, http: Http, upload: Upload) -> VendorJob: ...
 
     async def listed(self, http: Http, query: Parameters) -> list[tuple[str, str, Parameters]]:
         """A page of jobs, newest first: each one's id, its audio's address, and the query for those before it."""
@@ -170,7 +170,7 @@ class _Jobs:
             receipt = self.receipts[id(clip)] = Receipt.read(clip.receipt, clip.session_id)
             if receipt.job:
                 with suppress(JobLost):
-                    return await self._finish(clip, receipt, Job(receipt.job))
+                    return await self._finish(clip, receipt, VendorJob(receipt.job))
             async with self.originals.upload(clip) as upload:
                 job = await self._submit(clip, receipt, upload)
             receipt.note(job=job.id)
@@ -180,7 +180,7 @@ class _Jobs:
         finally:
             self.originals.release(clip)
 
-    async def _submit(self, clip: Clip, receipt: Receipt, upload: Upload) -> Job:
+    async def _submit(self, clip: Clip, receipt: Receipt, upload: Upload) -> VendorJob:
         """Once a request may have made a job, the attempts that are left only look for it."""
         if receipt.address and (found := await self._persist(clip, partial(self._find, receipt.address))):
             return found
@@ -188,7 +188,7 @@ class _Jobs:
         receipt.note(address=upload.address)
         last: Failure | None = None
 
-        async def attempt() -> Job:
+        async def attempt() -> VendorJob:
             nonlocal last
             if not (last and last.unconfirmed):
                 try:
@@ -208,14 +208,14 @@ class _Jobs:
                 await self._discard(clip, receipt, upload)
             raise
 
-    async def _find(self, address: str) -> Job | None:
+    async def _find(self, address: str) -> VendorJob | None:
         query: Parameters = {}
         try:
             for _ in range(PAGES):
                 page = await self.service.listed(self.http, query | {"limit": PAGE})
                 for job_id, its_address, query in page:  # noqa: B007
                     if its_address == address:
-                        return Job(job_id)
+                        return VendorJob(job_id)
                 if len(page) < PAGE:
                     break
         except Failure as failure:
@@ -238,7 +238,7 @@ class _Jobs:
             if job_id:
                 await self._wait(clip, job_id)
 
-    async def _finish(self, clip: Clip, receipt: Receipt, job: Job) -> Recognition:
+    async def _finish(self, clip: Clip, receipt: Receipt, job: VendorJob) -> Recognition:
         try:
             reply = job.reply if job.reply is not None else await self._wait(clip, str(job.id))
         except (JobLost, JobFailed) as error:

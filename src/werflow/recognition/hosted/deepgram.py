@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from werflow.recognition.hosted.base import HostedRecognizer, Job, Upload
+from werflow.recognition.hosted.base import HostedRecognizer, Upload, VendorJob
 from werflow.transport.http import Http, file_body
 from werflow.transport.server import Parameters
 
@@ -15,9 +15,9 @@ class DeepgramBatch(HostedRecognizer):
     def authorization(self, key: str | None) -> dict[str, str]:
         return {"Authorization": f"Token {key}"}
 
-    async def submit(self, http: Http, upload: Upload) -> Job:
+    async def submit(self, http: Http, upload: Upload) -> VendorJob:
         query: Parameters = {"model": self.model, "mip_opt_out": True}
         query |= {"language": self.language} if self.language else {"detect_language": True}
         query |= {"diarize_model": "latest"} if self.diarize else {}
         audio = file_body(upload.wav, "audio/wav")
-        return Job(None, await http.request("POST", "/listen", query | self.options, upload.seconds, **audio))
+        return VendorJob(None, await http.request("POST", "/listen", query | self.options, upload.seconds, **audio))

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from pydantic import PrivateAttr
 
-from werflow.recognition.hosted.base import HostedRecognizer, Job, Upload, field_of
+from werflow.recognition.hosted.base import HostedRecognizer, Upload, VendorJob, field_of
 from werflow.transport.http import Http
 from werflow.transport.retry import Failure
 from werflow.transport.server import Parameters
@@ -33,7 +33,7 @@ class ElevenLabs(HostedRecognizer):
     def authorization(self, key: str | None) -> dict[str, str]:
         return {"xi-api-key": f"{key}"}
 
-    async def submit(self, http: Http, upload: Upload) -> Job:
+    async def submit(self, http: Http, upload: Upload) -> VendorJob:
         if self.zero_retention and not self._is_refused:
             try:
                 return await self._convert(http, upload, {"enable_logging": False})
@@ -45,7 +45,7 @@ class ElevenLabs(HostedRecognizer):
                 self._is_refused = True
         return await self._convert(http, upload, {})
 
-    async def _convert(self, http: Http, upload: Upload, query: Parameters) -> Job:
+    async def _convert(self, http: Http, upload: Upload, query: Parameters) -> VendorJob:
         form: dict[str, Any] = {"model_id": self.model, "tag_audio_events": False, "diarize": self.diarize}
         form |= {"language_code": self.language} if self.language else {}
         form |= {name: json.dumps(value) if isinstance(value, dict) else value for name, value in self.options.items()}
@@ -53,5 +53,5 @@ class ElevenLabs(HostedRecognizer):
             files = {"file": ("audio.wav", wav, "audio/wav")}
             reply = await http.request("POST", "/speech-to-text", query, upload.seconds, data=form, files=files)
         with suppress(Failure):
-            return Job(str(field_of(reply, "transcription_id")), reply)
-        return Job(None, reply)
+            return VendorJob(str(field_of(reply, "transcription_id")), reply)
+        return VendorJob(None, reply)

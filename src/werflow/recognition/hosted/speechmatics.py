@@ -4,7 +4,7 @@ import json
 import uuid
 from typing import Any, ClassVar
 
-from werflow.recognition.hosted.base import HostedRecognizer, Job, JobFailed, JobLost, Upload, field_of
+from werflow.recognition.hosted.base import HostedRecognizer, JobFailed, JobLost, Upload, VendorJob, field_of
 from werflow.transport.http import Http
 from werflow.transport.server import Parameters
 
@@ -23,14 +23,14 @@ class Speechmatics(HostedRecognizer):
     async def prepare(self, http: Http, upload: Upload) -> str:
         return f"{uuid.uuid4().hex}.wav"
 
-    async def submit(self, http: Http, upload: Upload) -> Job:
+    async def submit(self, http: Http, upload: Upload) -> VendorJob:
         settings: dict[str, Any] = {"model": self.model, "language": OWN_CODES.get(self.language, self.language)}
         settings |= {"diarization": "speaker"} if self.diarize else {}
         form = {"config": json.dumps({"type": "transcription", "transcription_config": settings | self.options})}
         with upload.wav.open("rb") as wav:
             files = {"data_file": (upload.address, wav, "audio/wav")}
             reply = await http.request("POST", self.job_path, None, upload.seconds, data=form, files=files)
-        return Job(str(field_of(reply, "id")))
+        return VendorJob(str(field_of(reply, "id")))
 
     async def listed(self, http: Http, query: Parameters) -> list[tuple[str, str, Parameters]]:
         jobs = json.loads(await http.request("GET", self.job_path, query))["jobs"]

@@ -13,7 +13,7 @@ from werflow.core.record import Omitted, Record, Versioned
 from werflow.report.score_file import Row, ScoreFile, digest_of
 from werflow.scoring.counts import Counts
 from werflow.scoring.measures.base import Tally
-from werflow.scoring.results import Summary
+from werflow.statistics.results import Summary
 
 
 class Digests(NamedTuple):

@@ -10,14 +10,14 @@ from werflow.report.gate.baseline import Baseline
 from werflow.report.gate.findings import Change, SessionLoss, Verdict
 from werflow.report.gate.pairing import Pair
 from werflow.scoring.counts import Counts
-from werflow.scoring.evaluation import Settings
 from werflow.scoring.measures.base import Average, Scale, Tally
 from werflow.scoring.measures.wer import WER
+from werflow.scoring.points import loss_sign, point
 from werflow.scoring.scores import Scores, word_tallies
-from werflow.scoring.statistics.paired import NOISE, Differences
-from werflow.scoring.statistics.points import loss_sign, point
-from werflow.scoring.statistics.sample import Positions, Sample, limits_of
-from werflow.scoring.statistics.student import TAIL
+from werflow.scoring.settings import Settings
+from werflow.statistics.paired import NOISE, Differences
+from werflow.statistics.sample import Positions, Sample, limits_of
+from werflow.statistics.student import TAIL
 
 MOST_SESSIONS = 5
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from werflow.core.record import Record
-from werflow.scoring.results import Interval
+from werflow.statistics.results import Interval
 
 Verdict = Literal[
     "worse", "worse as measured", "worse, but may be within the margin", "better", "no significant change", "untested"
@@ -27,7 +27,7 @@ class Change(Record):
     verdict: Verdict
 
 
-class Failure(Record):
+class Objection(Record):
     cell: str
     cause: Cause
     reason: str

@@ -7,19 +7,19 @@ from werflow.core.errors import InputError, listed, suggest
 from werflow.core.wording import counted
 from werflow.report.gate.baseline import Baseline
 from werflow.report.gate.changes import Changes
-from werflow.report.gate.findings import Change, Failure, SessionLoss
+from werflow.report.gate.findings import Change, Objection, SessionLoss
 from werflow.report.gate.outcome import Outcome
 from werflow.report.gate.pairing import Pair
 from werflow.report.score_file import ScoreFile
 from werflow.scoring import grouping
 from werflow.scoring.counts import Counts
-from werflow.scoring.evaluation import Settings
 from werflow.scoring.measures.base import AVERAGES, Average, Scale
 from werflow.scoring.measures.wer import WER
+from werflow.scoring.points import amount_text, check_points, loss_sign, point
 from werflow.scoring.scores import Scores
-from werflow.scoring.statistics.paired import FEWEST_TO_TEST
-from werflow.scoring.statistics.points import amount_text, check_points, loss_sign, point
-from werflow.scoring.statistics.sample import Sample
+from werflow.scoring.settings import Settings
+from werflow.statistics.paired import FEWEST_TO_TEST
+from werflow.statistics.sample import Sample
 
 FEWEST_INVENTED = 3
 """Words over empty references. NEW must also have twice as many as OLD, since such words come and go by chance."""
@@ -28,7 +28,7 @@ NEARLY_EMPTY = 0.1
 
 
 @dataclass(frozen=True)
-class Rules:
+class Criteria:
     margin: float = 0
     average: Average = "session_mean"
     measures: Mapping[str, float] = field(default_factory=dict)
@@ -48,7 +48,7 @@ class Rules:
             check_points(name, value)
 
 
-def judge(old: Baseline, new: ScoreFile, pairs: list[Pair], rules: Rules, notes: list[str]) -> Outcome:
+def judge(old: Baseline, new: ScoreFile, pairs: list[Pair], rules: Criteria, notes: list[str]) -> Outcome:
     scores, margins = new.scores(), {WER.name: rules.margin, **rules.measures}
     grouping.check_fields(scores.sessions, Settings(rules.group_by, rules.resample_by))
     settings = Settings(rules.group_by or new.group_by, rules.resample_by or new.resample_by, seed=new.seed)
@@ -72,7 +72,7 @@ def judge(old: Baseline, new: ScoreFile, pairs: list[Pair], rules: Rules, notes:
         remedy = "Add --group_by FIELD." if changes.splits_alike else "OLD has no counts by speaker: score it again."
         raise InputError(f"{'--gate_groups' if rules.gate_groups else 'The mean of groups'} needs groups. {remedy}")
 
-    rows, groups, failures, lost_most = [], [], list[Failure](), list[SessionLoss]()
+    rows, groups, failures, lost_most = [], [], list[Objection](), list[SessionLoss]()
     for scale in scales:
         chosen = rules.average if rules.average in changes.sample.averages(scale) else scale.averages[0]
         averages = [each for each in dict.fromkeys([chosen, "pooled"]) if each in scale.averages]
@@ -101,7 +101,7 @@ def judge(old: Baseline, new: ScoreFile, pairs: list[Pair], rules: Rules, notes:
     added = new.counts.keys() - {after for _, after in pairs}
     if not rules.cells:
         reason = "is in OLD but not in NEW. If it was renamed or retired, name the pairs with --cells OLD_CELL NEW_CELL"
-        failures += [Failure(cell=cell, cause="missing", reason=reason) for cell in gone]
+        failures += [Objection(cell=cell, cause="missing", reason=reason) for cell in gone]
     if not failures:
         _check_tested(rows, scales, margins, changes.sample)
     return Outcome(
@@ -128,7 +128,7 @@ def _scales(new: ScoreFile, names: list[str]) -> list[Scale]:
     return [known[name] for name in names]
 
 
-def _losses(scale: Scale, rows: list[tuple[Average, Change]], margin: float) -> Iterator[Failure]:
+def _losses(scale: Scale, rows: list[tuple[Average, Change]], margin: float) -> Iterator[Objection]:
     """One failure for each pair and group: the first that is significant, or else the first that is large."""
     said = set()
     for average, row in sorted(rows, key=lambda each: each[1].verdict != "worse"):
@@ -139,17 +139,17 @@ def _losses(scale: Scale, rows: list[tuple[Average, Change]], margin: float) -> 
             loss = f"{amount_text(scale, abs(row.difference))} in {scale.title} ({where})"
             if row.verdict == "worse":
                 beyond = f", beyond the margin of {amount_text(scale, margin)}" * bool(margin)
-                yield Failure(
+                yield Objection(
                     cell=row.new_cell, cause="significant", reason=f"lost {loss}, which is significant{beyond}"
                 )
             else:
                 reason = (
                     f"lost {loss}, more than the {amount_text(scale, margin + point(scale))} that may pass unproven"
                 )
-                yield Failure(cell=row.new_cell, cause="measured", reason=reason)
+                yield Objection(cell=row.new_cell, cause="measured", reason=reason)
 
 
-def _empty(cell: str, old: Mapping[str, Counts], new: Mapping[str, Counts]) -> Iterator[tuple[int, Failure]]:
+def _empty(cell: str, old: Mapping[str, Counts], new: Mapping[str, Counts]) -> Iterator[tuple[int, Objection]]:
     """Each with the number of its sessions."""
 
     def is_empty(counts: Counts) -> bool:
@@ -160,17 +160,17 @@ def _empty(cell: str, old: Mapping[str, Counts], new: Mapping[str, Counts]) -> I
         reason = (
             f"has no words, or hardly any, for {counted(len(lost), 'session')} where OLD had some ({listed(lost, 3)})"
         )
-        yield len(lost), Failure(cell=cell, cause="empty", reason=reason)
+        yield len(lost), Objection(cell=cell, cause="empty", reason=reason)
     silent = [id_ for id_, counts in new.items() if not counts.ref_words]
     before, after = (sum(side[id_].insertions for id_ in silent) for side in (old, new))
     gained = [id_ for id_ in silent if new[id_].insertions > old[id_].insertions]
     if after >= max(2 * before, before + FEWEST_INVENTED):
         where = f"{counted(len(gained), 'session')} with an empty reference ({listed(gained, 3)})"
         reason = f"invents {after - before:,} more words in {where}"
-        yield len(gained), Failure(cell=cell, cause="invented", reason=reason)
+        yield len(gained), Objection(cell=cell, cause="invented", reason=reason)
 
 
-def _over_limit(scores: Scores, settings: Settings, pairs: list[Pair], rules: Rules) -> Iterator[Failure]:
+def _over_limit(scores: Scores, settings: Settings, pairs: list[Pair], rules: Criteria) -> Iterator[Objection]:
     """Without chosen cells, this also holds for a cell that only NEW has."""
     if rules.max_wer is None:
         return
@@ -178,7 +178,7 @@ def _over_limit(scores: Scores, settings: Settings, pairs: list[Pair], rules: Ru
     for cell, wer in zip(scores.counts, values, strict=True):
         if round(wer, 9) > rules.max_wer and (not rules.cells or cell in {after for _, after in pairs}):
             reason = f"has a WER of {wer:.2f}% ({AVERAGES[rules.average]}), above --max_wer {rules.max_wer:g}"
-            yield Failure(cell=cell, cause="max_wer", reason=reason)
+            yield Objection(cell=cell, cause="max_wer", reason=reason)
 
 
 def _check_tested(rows: list[Change], scales: list[Scale], margins: Mapping[str, float], sample: Sample) -> None:

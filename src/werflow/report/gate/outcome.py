@@ -7,7 +7,7 @@ from werflow.core.errors import listed
 from werflow.core.record import Versioned
 from werflow.report import formats
 from werflow.report.console import table_text
-from werflow.report.gate.findings import Change, Failure, SessionLoss
+from werflow.report.gate.findings import Change, Objection, SessionLoss
 from werflow.report.overview import MOST_GROUPS
 from werflow.report.table import Table, Value
 from werflow.report.verdict import span
@@ -28,7 +28,7 @@ class Outcome(Versioned):
     average: str
     margin: float
     worse: bool
-    failures: list[Failure]
+    failures: list[Objection]
     not_compared: list[str]
     differences: list[Change]
     """In the chosen average of the WER: overall, then by group."""

@@ -18,10 +18,10 @@ from werflow.scoring import grouping
 from werflow.scoring.evaluation import Evaluation
 from werflow.scoring.measures.base import Scale
 from werflow.scoring.measures.wer import POOLED, SESSION_MEAN, WER
-from werflow.scoring.results import Grouped, Summary
 from werflow.scoring.scores import Scores
-from werflow.scoring.statistics.describing import by_group
-from werflow.scoring.statistics.sample import Sample
+from werflow.statistics.describing import by_group
+from werflow.statistics.results import Grouped, Summary
+from werflow.statistics.sample import Sample
 
 FEW_VALUES = 40
 """A field that differs for every session makes groups only if there are this few."""

@@ -4,10 +4,10 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from werflow.core.wording import counted
+from werflow.diagnosis.findings import CAUSES
+from werflow.diagnosis.record import Diagnosis
 from werflow.report.diagnosis_tables import cause_points
-from werflow.scoring.diagnosis.findings import CAUSES
-from werflow.scoring.diagnosis.record import Diagnosis
-from werflow.scoring.results import Summary
+from werflow.statistics.results import Summary
 
 SMALLEST_GAP = 0.5
 """Points of WER below which a gap gets no explanation."""

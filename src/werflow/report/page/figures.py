@@ -12,13 +12,13 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from werflow.core.files import atomic, write_text
+from werflow.diagnosis.record import Diagnosis
 from werflow.report.formats import printable
 from werflow.report.latency_tables import load_series
 from werflow.report.page import plots
 from werflow.report.page.wording import failure_counts
 from werflow.report.wer_tables import distinct
-from werflow.scoring.diagnosis.record import Diagnosis
-from werflow.scoring.results import Summary
+from werflow.statistics.results import Summary
 
 STYLE: Any = {
     "font.size": 9,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from werflow.report.verdict import answer, ranked, setbacks
 from werflow.scoring.grouping import SPEAKER
-from werflow.scoring.results import CellResult, Gap, Group, Summary
+from werflow.statistics.results import CellResult, Gap, Group, Summary
 
 
 class Weakness(NamedTuple):

@@ -12,16 +12,16 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import LogLocator, NullLocator
 
+from werflow.diagnosis.findings import CAUSES
+from werflow.diagnosis.record import Diagnosis
 from werflow.report.diagnosis_tables import cause_points
 from werflow.report.formats import printable
 from werflow.report.latency_tables import load_series
 from werflow.report.page.wording import PERCENTILES
 from werflow.report.verdict import answer, span
 from werflow.report.wer_tables import distinct
-from werflow.scoring.diagnosis.findings import CAUSES
-from werflow.scoring.diagnosis.record import Diagnosis
 from werflow.scoring.measures.wer import SESSION_MEAN
-from werflow.scoring.results import CellResult, Summary
+from werflow.statistics.results import CellResult, Summary
 
 # Okabe and Ito's colours, which people with a colour vision deficiency can tell apart.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333"]

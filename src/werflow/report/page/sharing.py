@@ -6,11 +6,11 @@ from pathlib import Path
 
 from werflow.core.session import Session
 from werflow.core.wording import counted
-from werflow.scoring.diagnosis.findings import Incidents
-from werflow.scoring.diagnosis.record import Diagnosis
+from werflow.diagnosis.findings import Incidents
+from werflow.diagnosis.record import Diagnosis
 from werflow.scoring.grouping import ROLE, SPEAKER
-from werflow.scoring.results import CellResult, Group, Grouped, Summary
-from werflow.scoring.statistics.units import FEWEST_UNITS
+from werflow.statistics.results import CellResult, Group, Grouped, Summary
+from werflow.statistics.units import FEWEST_UNITS
 
 TITLE = "Speech recognisers compared"
 OPEN_FIELDS = {ROLE, "accent", "dialect", "language", "gender", "sex", "age", "age_group", "domain", "sector", "task"}
@@ -26,7 +26,7 @@ SHORTEST_NAME = 4
 _PATH = re.compile(r"[/\\][^\s/\\]*[/\\]")
 
 
-class Names:
+class PrivateNames:
     def __init__(self, names: Iterable[str]) -> None:
         self._names = [_words(name) for name in set(names) if len(_words(name).strip()) >= SHORTEST_NAME]
 
@@ -51,9 +51,9 @@ def _names(session: Session) -> Iterator[str]:
 
 def shareable(summary: Summary, sessions: Sequence[Session]) -> Summary:
     """Free text is kept only where it is known to be safe. Lists of sessions keep only their length."""
-    names = Names([*summary.excluded_sessions, *(name for session in sessions for name in _names(session))])
+    names = PrivateNames([*summary.excluded_sessions, *(name for session in sessions for name in _names(session))])
     facts = (item for s in sessions for item in (*s.metadata.items(), *(fact for t in s.turns for fact in t.facts)))
-    values = Names(value for key, value in facts if key.casefold() not in OPEN_FIELDS)
+    values = PrivateNames(value for key, value in facts if key.casefold() not in OPEN_FIELDS)
     note = summary.note or ""
     # A system is named after its file, and a file may be named after its call.
     renamed = {c.cell: f"system {n}" for n, c in enumerate(summary.cells, 1) if names.occur_in(c.cell)}
@@ -81,7 +81,9 @@ def shareable(summary: Summary, sessions: Sequence[Session]) -> Summary:
     )
 
 
-def _cell(summary: Summary, cell: CellResult, fields: list[str], renamed: dict[str, str], names: Names) -> CellResult:
+def _cell(
+    summary: Summary, cell: CellResult, fields: list[str], renamed: dict[str, str], names: PrivateNames
+) -> CellResult:
     grouped = {field: _grouped(summary.grouped(cell, field), field, names) for field in fields}
     first = grouped.pop(summary.group_by or "", Grouped(groups={}, group_gap=None))
     versus = {
@@ -96,7 +98,7 @@ def _cell(summary: Summary, cell: CellResult, fields: list[str], renamed: dict[s
     return cell.model_copy(update=own | groups | {"versus_best": versus, "failed_sessions": failed, "label": None})
 
 
-def _grouped(grouped: Grouped, field: str, names: Names) -> Grouped:
+def _grouped(grouped: Grouped, field: str, names: PrivateNames) -> Grouped:
     def is_open(name: str, group: Group) -> bool:
         return field.casefold() in OPEN_FIELDS and group.units >= FEWEST_UNITS and not names.occur_in(name)
 

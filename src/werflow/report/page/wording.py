@@ -7,7 +7,7 @@ from werflow.report.table import Table
 from werflow.report.verdict import weighing
 from werflow.scoring.measures.base import Average, Scale
 from werflow.scoring.measures.wer import WER
-from werflow.scoring.results import Summary
+from werflow.statistics.results import Summary
 
 ANSWERS = {"best": "★ best", "as_good": "≈ as good", "undecided": "? too little data", "worse": "worse"}
 PERCENTILES = {"mean": "average", "p50": "half of the words", "p90": "9 in 10 words", "p99": "99 in 100 words"}

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from werflow.core.files import write_text
+from werflow.diagnosis.record import Diagnosis
 from werflow.report.diagnosis_tables import diagnosis_tables
 from werflow.report.latency_tables import latency_tables
 from werflow.report.page.data import figures_data, other_groupings, stored_groupings, with_sessions
@@ -15,10 +16,9 @@ from werflow.report.page.store import DetailStore
 from werflow.report.page.wording import failure_counts
 from werflow.report.results import Results
 from werflow.report.table import Table
-from werflow.scoring.diagnosis.record import Diagnosis
 from werflow.scoring.evaluation import Evaluation
-from werflow.scoring.results import Summary
 from werflow.scoring.scores import Scores
+from werflow.statistics.results import Summary
 
 
 def write_page(

@@ -26,14 +26,14 @@ REFERENCE_WORDS = {"en-GB_SCT": 104_376, "en-IN": 84_729, "en-US_General": 88_47
 """After normalising, by the unmodified scorer."""
 
 
-class Figure(NamedTuple):
+class PublishedWer(NamedTuple):
     wer: float
     sources: int
 
 
-def figures(names: list[str], row: str) -> dict[str, Figure]:
+def figures(names: list[str], row: str) -> dict[str, PublishedWer]:
     quoted = zip(names, row.split(), strict=True)
-    return {name: Figure(float(text.rstrip("*")), 1 + text.endswith("*")) for name, text in quoted if text != "-"}
+    return {name: PublishedWer(float(text.rstrip("*")), 1 + text.endswith("*")) for name, text in quoted if text != "-"}
 
 
 # `external` stands for AppTek's own segmenter.

@@ -11,12 +11,13 @@ from werflow.core.session import Session
 from werflow.report.paper import published
 from werflow.report.table import Table, Value
 from werflow.report.table_maker import TableMaker
-from werflow.scoring import averages, pipeline
+from werflow.scoring import pipeline
 from werflow.scoring.evaluation import Evaluation
 from werflow.scoring.grouping import groups
 from werflow.scoring.measures.base import Tally
 from werflow.scoring.measures.wer import WER
 from werflow.scoring.scores import Scores
+from werflow.statistics import averages
 from werflow.text.apptek import AppTekNormalizer
 from werflow.text.whisper import WhisperNormalizer
 
@@ -224,5 +225,5 @@ class Paper:
 BESIDE_COLUMNS = ["ours", "published", "difference", "sources", "standing"]
 
 
-def beside(ours: float | None, figure: published.Figure | None) -> list[Value]:
+def beside(ours: float | None, figure: published.PublishedWer | None) -> list[Value]:
     return [ours, figure.wer, minus(ours, figure.wer), figure.sources] if figure else [ours, None, None, None]

@@ -20,7 +20,7 @@ class Delay(NamedTuple):
     finalised: float
 
 
-class Spoken(NamedTuple):
+class TimedWord(NamedTuple):
     start: float
     end: float
     aligned_word: int
@@ -65,7 +65,7 @@ def word_delays(
     return delays
 
 
-def spoken_times(reference: Reference) -> dict[int, Spoken]:
+def spoken_times(reference: Reference) -> dict[int, TimedWord]:
     """Times by scored word. Word times can leave words out, or belong to another `transcript_key`."""
     aligned = [word for turn in reference.session.turns for word in turn.words if word.text.strip()]
     origins = trace([word.text for word in aligned], reference.normalizer, "reference")
@@ -75,12 +75,12 @@ def spoken_times(reference: Reference) -> dict[int, Spoken]:
         for index in range(block.b, block.b + block.size):
             _, first, last = origins[index]
             place = block.a + index - block.b
-            times[place] = Spoken(aligned[first].start, aligned[last].end, last, closing[last] == index)
+            times[place] = TimedWord(aligned[first].start, aligned[last].end, last, closing[last] == index)
     return times
 
 
 def settle_ties(
-    pairs: list[tuple[int, int]], reference: list[str], spoken: dict[int, Spoken], heard: list[ShownWord]
+    pairs: list[tuple[int, int]], reference: list[str], spoken: dict[int, TimedWord], heard: list[ShownWord]
 ) -> list[tuple[int, int]]:
     """Where the text alone leaves a choice of partner, take the nearest in time.
 

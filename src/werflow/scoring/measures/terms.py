@@ -2,7 +2,7 @@ from werflow.scoring.aligned import Aligned
 from werflow.scoring.measures.base import Entity, Tally
 
 
-class Terms(Entity):
+class TermsRight(Entity):
     name = "term"
     title = "terms right"
     rank = 25

@@ -13,13 +13,13 @@ CONTENT_TYPE = "audio/x-raw;format=S16LE;channels=1;rate=16000"
 SUBPROTOCOL = "stream.asr.api.myrtle.ai"
 
 
-class Alternative(BaseModel):
+class ReplyAlternative(BaseModel):
     transcript: str
 
 
 class Response(BaseModel):
     is_provisional: StrictBool
-    alternatives: list[Alternative]
+    alternatives: list[ReplyAlternative]
     error: object = None
 
 

@@ -13,7 +13,7 @@ from werflow.transport.backlog import ClipError
 from werflow.transport.child import Child
 from werflow.transport.streaming.load import LoadMeter
 from werflow.transport.streaming.route import Route
-from werflow.transport.streaming.sender import Change, Finished, Share, send_share
+from werflow.transport.streaming.sender import Finished, LoadChange, Share, send_share
 
 STREAMS_PER_SENDER = 250
 
@@ -70,7 +70,7 @@ def _collect(senders: list[Child], meter: LoadMeter) -> tuple[list[Finished], We
         try:
             while sender.connection.poll():
                 message = sender.receive()
-                if isinstance(message, Change):
+                if isinstance(message, LoadChange):
                     meter.record(message.moment, opened=message.opened)
                 else:
                     finished.append(message)

@@ -26,7 +26,7 @@ RAMP_STEP = 0.003
 """Seconds between the first connections of a sender, which would otherwise hold up the streams already open."""
 
 
-class Change(NamedTuple):
+class LoadChange(NamedTuple):
     moment: float
     opened: bool
 
@@ -54,7 +54,7 @@ class Share:
 
 
 def send_share(connection: Connection, share: Share) -> None:
-    """Say that the sender is ready, wait for the word to start, and report each `Change`, `Finished` and error."""
+    """Say that the sender is ready, wait for the word to start, and report each `LoadChange`, `Finished` and error."""
     accept_http_close_codes()
     with suppress(ValueError, OSError):
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -110,5 +110,5 @@ class _Sender:
 
     async def stream(self, clip: Clip, phase: float, kind: str = "") -> Streamed:
         route = self.share.route
-        attempt = partial(stream, route, clip, phase, lambda opened: self.report(Change(monotonic(), opened)))
+        attempt = partial(stream, route, clip, phase, lambda opened: self.report(LoadChange(monotonic(), opened)))
         return Streamed(*await route.server.persist(attempt, f"on {kind}session '{clip.session_id}'"))
