@@ -132,3 +132,29 @@ def test_a_kaldi_models_folder_decides_the_result(files):
 def test_a_file_that_the_program_writes_can_be_named(files):
     program = Command(argv=[sys.executable, "seen.txt", "net"], writes=["seen.txt", "net"])
     assert program.input_files() == [Path(sys.executable)]
+
+
+# Logs as many programs do, and then acts by the length of its audio.
+CHATTY = """
+echo "loaded $0 in $$ ms" >&2
+case $(wc -c < "$0") in 16044) echo hello;; 32044) ;; *) echo "out of memory" >&2; echo;; esac
+"""
+
+
+@pytest.mark.parametrize("script", ["echo no licence >&2", "echo no licence >&2; echo"])
+def test_a_complaint_without_text_is_no_silence(script):
+    said = failure(Command(argv=["sh", "-c", script]).transcribe([clip("call 7")]))
+    assert re.search(r"(?s)'call 7'.*no text.*no licence$", said)
+
+
+def test_a_programs_usual_log_is_no_complaint_and_is_kept(caplog):
+    caplog.set_level("DEBUG", "werflow")
+    clips = [clip("quiet", 1), clip("broken", 2), clip("spoken", 0.5)]
+    found, reasons = outcomes(Command(argv=["sh", "-c", CHATTY]).transcribe(clips))
+    assert found == {0: "", 2: "hello"}
+    assert list(reasons) == [1] and reasons[1].endswith("out of memory")
+    assert caplog.text.count("loaded") == 3
+
+
+def test_a_program_that_says_nothing_at_all_heard_nothing():
+    assert texts(Command(argv=["true"]).transcribe([clip("a")])) == {0: ""}

@@ -1,6 +1,8 @@
 """Any program that is given a WAV file and prints its text."""
 
 import asyncio
+import logging
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,7 +13,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from werflow.core.errors import InputError
 from werflow.core.secrets import scrubbed, secrets_in, speech_scrubber
-from werflow.recognition.base import Batch, Clip, Need, Recognition, Recognizer, language_for
+from werflow.recognition.base import Batch, Clip, Failed, Need, Recognition, Recognizer, language_for
 from werflow.recognition.concurrent import concurrently, wav_bytes
 from werflow.recognition.named_files import named_files
 from werflow.transport.backlog import ClipError
@@ -21,6 +23,8 @@ from werflow.transport.throttle import Throttle
 WAV = "{wav}"
 LANGUAGE = "{language}"
 SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".pl", ".rb", ".jar")
+
+logger = logging.getLogger(__name__)
 
 
 class Command(Recognizer):
@@ -80,22 +84,40 @@ class Command(Recognizer):
         self.check()
 
     def transcribe(self, clips: Sequence[Clip]) -> Iterator[Batch]:
+        """No text is silence only if all on stderr is the program's usual log: lines that it also writes with text."""
+        usual: set[str] = set()
+        textless: dict[int, tuple[set[str], str]] = {}
         hide = speech_scrubber(secrets_in({"argv": self.argv}))
 
         async def recognize(clip: Clip) -> Recognition:
-            return Recognition(hide(await self._text_of(clip)))
+            text, said = await self._output_of(clip)
+            lines = {re.sub(r"[\W\d]+", " ", line) for line in said.splitlines() if line.strip()}
+            if text:
+                usual.update(lines)
+            elif not lines <= usual:
+                textless[id(clip)] = lines, said[-1000:]
+            return Recognition(hide(text))
 
         with asyncio.Runner() as runner:
-            yield from concurrently(runner, recognize, clips, self.concurrency, Throttle())
+            for batch in concurrently(runner, recognize, clips, self.concurrency, Throttle()):
+                if clear := [(index, result) for index, result in batch if id(clips[index]) not in textless]:
+                    yield clear
+        reason = "it printed no text, but wrote this to stderr. If that is no error, send its stderr elsewhere"
+        for index, clip in enumerate(clips):
+            if id(clip) in textless:
+                lines, said = textless[id(clip)]
+                yield [(index, Recognition("") if lines <= usual else Failed(self._failure(clip, reason, said)))]
 
-    async def _text_of(self, clip: Clip) -> str:
+    async def _output_of(self, clip: Clip) -> tuple[str, str]:
+        """The text, and the end of stderr."""
         with TemporaryDirectory(prefix="werflow-", ignore_cleanup_errors=True) as folder:
             wav, complaints = Path(folder, "audio.wav"), Path(folder, "stderr")
             wav.write_bytes(wav_bytes(clip))
             argv = self._argv if any(WAV in argument for argument in self.argv) else [*self._argv, WAV]
+            text = reason = ""
             try:
                 printed = await output_of([each.replace(WAV, str(wav)) for each in argv], complaints, self.timeout)
-                return " ".join(printed.decode("utf-8-sig").split())
+                text = " ".join(printed.decode("utf-8-sig").split())
             except TimeoutError:
                 reason = f"it did not finish in {self.timeout:g} s. If it is only slow, raise `timeout`"
             except UnicodeDecodeError:
@@ -103,8 +125,15 @@ class Command(Recognizer):
             except OSError as error:
                 reason = str(error)
             # Cut in two steps, so that the cut which shows leaves no half of a secret.
-            said = self._scrubbed(complaints.read_text(encoding="utf-8", errors="replace")[-20_000:]).strip()[-1000:]
-            raise ClipError(f"The program '{argv[0]}' failed on session '{clip.session_id}': {reason}.\n{said}".strip())
+            said = self._scrubbed(complaints.read_text(encoding="utf-8", errors="replace")[-20_000:]).strip()
+        if reason:
+            raise ClipError(self._failure(clip, reason, said[-1000:]))
+        if said:
+            logger.debug("On session '%s' the program wrote to stderr:\n%s", clip.session_id, said[-1000:])
+        return text, said.replace(folder, "")
+
+    def _failure(self, clip: Clip, reason: str, said: str) -> str:
+        return f"The program '{self._argv[0]}' failed on session '{clip.session_id}': {reason}.\n{said}".strip()
 
     def _scrubbed(self, text: str) -> str:
         return scrubbed(text, secrets_in({"argv": self.argv}))

@@ -6,7 +6,7 @@ from transformers import WhisperConfig, WhisperForConditionalGeneration
 
 from benchmarks import random_models
 from tests.recognition.hub.running import clips, model, results
-from werflow.core.errors import WerflowError
+from werflow.core.errors import InputError, WerflowError
 from werflow.core.span import SAMPLE_RATE
 from werflow.recognition.hub import whisper_search
 
@@ -93,3 +93,13 @@ def test_large_v3_takes_the_rows_that_the_free_memory_holds(monkeypatch, card_gb
     monkeypatch.setattr(torch.cuda, "get_per_process_memory_fraction", lambda: share)
     monkeypatch.setattr(torch.cuda, "memory_reserved", lambda: weights)
     assert whisper_search.rows_that_fit(large) in rows
+
+
+@pytest.mark.parametrize("step", ["check", "load"])
+@pytest.mark.parametrize("lost", ["tokenizer.json", "tokenizer*"])
+def test_a_checkpoint_without_its_tokenizer_is_refused(stock, tmp_path, lost, step):
+    recognizer = ours(tmp_path, stock)
+    for file in tmp_path.glob(lost):
+        file.unlink()
+    with pytest.raises(InputError, match="tokenizer files"):
+        getattr(recognizer, step)()

@@ -119,8 +119,19 @@ class HubModel(Recognizer):
         # transformers fills in missing weights at random. The mask embedding is used in training only.
         if missing := sorted(key for key in loading["missing_keys"] if not key.endswith("masked_spec_embed")):
             raise WerflowError(f"it has no weights for {missing[0]}, so it is not a model of this family")
+        self.refuse_wordless(self.processor.tokenizer, model.config)
         self.refuse_unfit(model)
         return model
+
+    def refuse_wordless(self, tokenizer: Any, config: Any) -> None:
+        """Without its files, transformers makes an empty tokenizer, which decodes every word to nothing."""
+        tokens = getattr(config.get_text_config(decoder=True), "vocab_size", 0)
+        # Many models have some spare tokens, so the two counts need not be equal.
+        if not tokenizer.vocab_size or 2 * len(tokenizer) < tokens:
+            raise InputError(
+                f"The tokenizer of '{self.checkpoint}' knows only {len(tokenizer):,} of the model's {tokens:,} "
+                "tokens. Copy in the tokenizer files of the model that it was trained from."
+            )
 
     @cached_property
     def model(self) -> Any:

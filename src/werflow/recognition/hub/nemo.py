@@ -126,6 +126,7 @@ class NemoLlmRecognizer(NemoModel, GenerativeRecognizer):
         missing, _ = load_model(model, folder / "model.safetensors", strict=False)
         if learned := set(missing).intersection(dict(model.named_parameters())):
             raise WerflowError(f"it has no weights for {min(learned)}")
+        self.refuse_wordless(model.tokenizer.tokenizer, model.llm.config)
         return self.placed(model)
 
     def inputs(self, batch: list[Samples]) -> Any:
