@@ -27,7 +27,7 @@ def tables(tmp_path):
     """Each accent has a session of two words and one of eight. Only en-IN has errors: one in the short session."""
     (tmp_path / "table.json").write_text('[["yeah", "yes"]]')
 
-    def make(accents=ACCENTS, normalizer=None, **fields):
+    def make(accents=ACCENTS, normalizer=None, changed=None, **fields):
         sessions, transcripts = [], {}
         for accent in accents:
             for name, text in [("short", "yes please"), ("long", "b c d e f g h j")]:
@@ -36,7 +36,7 @@ def tables(tmp_path):
                 transcripts[sessions[-1].id] = Transcript(sessions[-1].id, heard)
         cells = [Cell("parakeet_v3", "silero", transcripts), Cell("whisper_large_v3", "fixed60", transcripts)]
         normalizer = normalizer or AppTekNormalizer(mappings=tmp_path / "table.json")
-        evaluation = Evaluation("paper", sessions, cells, "apptek", normalizer)
+        evaluation = Evaluation("paper", sessions, cells, "apptek", normalizer, provenance={"changed": changed or {}})
         maker = PaperTables(**{"official_words": {"en-IN": 10}, "official_sessions": 28} | fields)
         made = maker.tables(evaluation, score(evaluation))
         return {t.name.removeprefix("paper_"): [dict(zip(t.columns, row, strict=True)) for row in t.rows] for t in made}
@@ -148,3 +148,12 @@ def test_the_paper_experiment_runs_from_nothing_to_every_table(tmp_path):
     assert official < 30  # With the turns of the swapped calls on the wrong channel, it would be over 50.
     without = float(table("paper_normalization_group_mean")[0]["without (whisper)"])
     assert without == pytest.approx(mean_of_accents(lambda text, _: openai_whisper(text).split()), abs=0.01)
+
+
+def test_a_cell_with_changed_settings_has_no_published_figure(tables):
+    made = tables(changed={"segmentation.silero": ["threshold"], "model.other": ["checkpoint"]})
+    (parakeet, whisper), accent = made["published_group_mean"], made["published_accents_group_mean"][0]
+    for row in (parakeet, accent):
+        assert (row["published"], row["difference"]) == (None, None)
+        assert row["standing"] == "not comparable: changed segmentation.silero.threshold"
+    assert whisper["standing"] == "comparable"

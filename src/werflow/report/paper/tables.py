@@ -21,6 +21,7 @@ from werflow.text.apptek import AppTekNormalizer
 from werflow.text.whisper import WhisperNormalizer
 
 CELL_COLUMNS = ["model", "segmentation"]
+BESIDE_COLUMNS = ["ours", "published", "difference", "sources", "standing"]
 SECOND_HAND = (
     "Published figures are second-hand, as quoted by others; 'sources' says by how many. "
     "The released scorer pools within each accent, so the mean of pooled accents is the one that matches it."
@@ -112,6 +113,15 @@ class Paper:
         reason = reason or next(filter(None, map(self.miscounted, accents)), None)
         return f"not comparable: {reason}" if reason else "comparable"
 
+    def beside(self, cell: Cell, ours: float | None, figure: published.Figure | None, standing: str) -> list[Value]:
+        """Figures are found by a cell's names, which mean the paper's systems only with the built-in settings."""
+        changed = self.evaluation.provenance.get("changed", {})
+        parts = f"model.{cell.model}", f"segmentation.{cell.segmentation}"
+        if keys := [f"{part}.{key}" for part in parts for key in changed.get(part, ())]:
+            figure, standing = None, f"not comparable: changed {', '.join(keys)}"
+        theirs = [figure.wer, minus(ours, figure.wer), figure.sources] if figure else [None] * 3
+        return [ours, *theirs, standing]
+
     def corpus(self) -> Table:
         def row(name: str, sessions: list[Session]) -> list[Value]:
             def distinct(field: str, gender: str | None = None) -> int:
@@ -194,9 +204,8 @@ class Paper:
         rows: list[list[Value]] = []
         for cell in self.evaluation.cells:
             figure = published.BY_SEGMENTATION.get(cell.model, {}).get(cell.segmentation or "")
-            rows.append(
-                [cell.model, cell.segmentation, *beside(average.overall(self.by_accent(cell)), figure), comparable]
-            )
+            ours = self.beside(cell, average.overall(self.by_accent(cell)), figure, comparable)
+            rows.append([cell.model, cell.segmentation, *ours])
         return Table(
             f"paper_published_{average.name}",
             f"WER (%) beside the published figure, {average.title}",
@@ -210,8 +219,8 @@ class Paper:
         for cell in self.evaluation.cells:
             figures = published.BY_ACCENT.get(cell.id, {})
             for accent, counts in self.by_accent(cell).items() if figures else ():
-                ours = beside(average.of_accent(counts), figures.get(accent))
-                rows.append([cell.model, cell.segmentation, accent, *ours, self.comparable([accent])])
+                ours = self.beside(cell, average.of_accent(counts), figures.get(accent), self.comparable([accent]))
+                rows.append([cell.model, cell.segmentation, accent, *ours])
         return Table(
             f"paper_published_accents_{average.name}",
             f"WER (%) by accent beside the published figure, {average.title}",
@@ -219,10 +228,3 @@ class Paper:
             rows,
             f"{SECOND_HAND} Figures by accent are known only for {', '.join(published.BY_ACCENT)}.",
         )
-
-
-BESIDE_COLUMNS = ["ours", "published", "difference", "sources", "standing"]
-
-
-def beside(ours: float | None, figure: published.Figure | None) -> list[Value]:
-    return [ours, figure.wer, minus(ours, figure.wer), figure.sources] if figure else [ours, None, None, None]
