@@ -50,8 +50,15 @@ def main(folder: str, stage: str, output: str, log: str, threads: str, *wildcard
     job = Job(Plan.unpacked(os.environ.pop(PLAN_VARIABLE)), Path(folder, output), max(1, int(threads)))
     module = next(module for module, stages in MODULES.items() if stage in stages)
     faulthandler.enable(to_file.stream or sys.stderr)
-    sudden_end = record_sudden_end(Path(job.layout.work), " ".join([stage, *wildcards[:1]]), to_file.baseFilename)
+    job.crashes.message = (
+        f"The job '{' '.join([stage, *wildcards[:1]])}' crashed or was killed, as when memory runs out. "
+        f"Its log is {to_file.baseFilename}."
+    )
+    sudden_end = record_sudden_end(Path(job.layout.work), job.crashes.message)
     try:
+        # A server's client runs no model, and starting it again could pay for a recording twice.
+        if module == "transcribe" and job.plan.models[wildcards[0]].server is None:
+            job.crashes.outlive()
         getattr(importlib.import_module(f"werflow.workflow.{module}"), stage)(job, *wildcards)
     except KeyboardInterrupt:
         # Whatever is finished has been saved; a normal exit would wait for the batches under way.

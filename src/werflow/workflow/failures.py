@@ -15,14 +15,10 @@ def _new_record(work: Path, exit_status: int) -> Path:
     return work / FOLDER / f"{uuid.uuid4().hex}.exit{exit_status}"
 
 
-def record_sudden_end(work: Path, job: str, log: str) -> Path:
+def record_sudden_end(work: Path, message: str) -> Path:
     """A job that is killed can say nothing, so it leaves this first, and removes it as it ends."""
     with suppress(OSError):
-        write_text(
-            record := _new_record(work, 1),
-            f"The job '{job}' crashed or was killed, as when memory runs out. Its log is {log}. "
-            "What it finished is kept.",
-        )
+        write_text(record := _new_record(work, 1), f"{message} What it finished is kept.")
     return record
 
 

@@ -1,6 +1,6 @@
 """What one job knows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -10,6 +10,7 @@ from werflow.core.session import Session
 from werflow.experiment.plan import CACHE_FOLDER, Plan
 from werflow.store.cache import Cache
 from werflow.store.sealed import DamagedFileError, read_sealed, write_sealed
+from werflow.workflow.crashes import Crashes
 from werflow.workflow.layout import Layout
 
 T = TypeVar("T")
@@ -30,6 +31,7 @@ class Job:
     plan: Plan
     output: Path
     threads: int
+    crashes: Crashes = field(default_factory=Crashes)
 
     @cached_property
     def layout(self) -> Layout:

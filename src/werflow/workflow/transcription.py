@@ -1,6 +1,7 @@
 """Running one task's recogniser on what the cache lacks."""
 
 import logging
+import random
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,18 +9,24 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from werflow.core.errors import InputError, WerflowError
+from werflow.core.errors import InputError, WerflowError, listed
 from werflow.core.events import Meter
 from werflow.core.hardware import processor
 from werflow.core.secrets import scrubbed, speech_scrubber
 from werflow.core.span import Span
 from werflow.experiment.unfinished import read_mark, run_again
 from werflow.recognition.base import Clip, Failed, Recognition
-from werflow.store.keys import file_state
+from werflow.store.keys import file_state, key_of
 from werflow.store.own_code import is_built_in
 from werflow.store.transcripts import Piece, TranscriptStore
 from werflow.workflow.convert import intact_wav
 from werflow.workflow.tasks import Task
+
+Answers = list[tuple[Clip, Recognition | Failed]]
+
+CRASHES_TO_BLAME = 2
+"""The first may come of what earlier sessions left in the process, so the session gets a fresh one."""
+HOPELESS_CRASHES = 10
 
 logger = logging.getLogger(__name__)
 
@@ -71,7 +78,7 @@ class Transcription:
                     round=self.store.rounds.since,
                 )
                 self.store.add(key, piece)
-            self.store.save_if_due(at_once=dear)
+            self.store.save_if_due(at_once=dear or bool(job.crashes.counts))
             meter.advance(seconds)
 
     def _clips(self) -> list[Clip]:
@@ -92,26 +99,43 @@ class Transcription:
             if read_mark(plan.folder, name, plan.recognizer(name)).round != model.round:
                 run_again(plan, name, model.round)
 
-    def _answers(self, clips: list[Clip], alone: bool = False) -> Iterator[list[tuple[Clip, Recognition | Failed]]]:
-        """An exception does not say which session caused it, so after one, each session that is left goes alone."""
-        recognizer, left = self.task.variant.recognizer, dict(enumerate(clips))
+    def _answers(self, clips: list[Clip]) -> Iterator[Answers]:
+        """Neither an exception nor a crash says which session caused it, so after one, each that is left goes alone."""
+        crashes, left = self.task.variant.job.crashes, dict(enumerate(clips))
+        if not crashes.counts[self._part()]:
+            yield from self._ask(left)
+        sessions: dict[str, list[Clip]] = {}
+        for clip in left.values():
+            sessions.setdefault(clip.session_id, []).append(clip)
+        counts = {id_: crashes.counts[self._part(id_)] for id_ in sessions}
+        if sum(counts.values()) >= HOPELESS_CRASHES and not any(map(self.store.pieces, self.task.audio_keys.values())):
+            suspects = listed(id_ for id_ in counts if counts[id_])
+            raise WerflowError(f"it crashed on {suspects}, and has answered for none. {crashes.message}")
+        # Bad sessions tend to lie together, and in their own order could make a sound model look hopeless.
+        for id_ in sorted(sessions, key=lambda id_: (-counts[id_], random.random())):
+            if counts[id_] >= CRASHES_TO_BLAME:
+                yield [(clip, Failed(crashes.message)) for clip in sessions[id_]]
+            else:
+                yield from self._ask(dict(enumerate(sessions[id_])), id_)
+
+    def _part(self, session: str | None = None) -> str:
+        """The name by which crashes are counted: on this session alone, or on all together."""
+        return key_of(self.task.name, session)
+
+    def _ask(self, left: dict[int, Clip], alone: str | None = None) -> Iterator[Answers]:
+        """Take each clip that is answered out of `left`. `alone` names their session, if it is asked for alone."""
+        recognizer, clips = self.task.variant.recognizer, list(left.values())
         try:
-            for batch in (recognizer.transcribe_timed if self.task.timed else recognizer.transcribe)(clips):
-                yield [(left.pop(index), result) for index, result in batch if index in left]
+            with self.task.variant.job.crashes.during(self._part(alone)):
+                for batch in (recognizer.transcribe_timed if self.task.timed else recognizer.transcribe)(clips):
+                    yield [(left.pop(index), result) for index, result in batch if index in left]
+            left.clear()
         except (Exception, SystemExit) as error:
             # werflow's own recognisers yield `Failed` for a session's fault, and raise when all others would fail too.
-            if isinstance(error, WerflowError) and (is_built_in(type(recognizer)) or recognizer.server_address):
+            fatal = isinstance(error, WerflowError) and (is_built_in(type(recognizer)) or recognizer.server_address)
+            if fatal or not left:
                 raise
             logger.debug("The recogniser raised:", exc_info=True)
-            sessions: dict[str, list[Clip]] = {}
-            for clip in left.values():
-                sessions.setdefault(clip.session_id, []).append(clip)
-            if not sessions:
-                raise
-            for id_, own in sessions.items():
+            if alone is not None:
                 said = str(error) if isinstance(error, WerflowError) else repr(error)
-                failed = Failed(f"it failed on session '{id_}': {said}")
-                if alone:
-                    yield [(clip, failed) for clip in own]
-                else:
-                    yield from self._answers(own, alone=True)
+                yield [(clip, Failed(f"it failed on session '{alone}': {said}")) for clip in left.values()]
