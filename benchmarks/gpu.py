@@ -122,10 +122,12 @@ def compare(name, clips, args, folder):
     else:
         checkpoint, prepare = random_models.like_speech(name, folder / name, small=args.small)
         recognizer = recognizer.with_settings(checkpoint=checkpoint)
+        recognizer._stock = False  # Random weights are all near ties, and would fail the trial against `generate`.
     recognizer.load()
     prepare(recognizer.model)
     work = {kind: list(islice(cycle(clips[kind]), 4 if args.small else count)) for kind, count in COUNTS[name].items()}
     label, ours = f"{name}, {'real' if real else 'random'} weights, {recognizer.torch_precision}", {}
+    label += ", stock route" * recognizer.stock
     for kind, each in work.items():
         with_werflow(recognizer, each[:16])
         ours[kind] = timed(partial(with_werflow, recognizer), [(each, sum(clip.span.seconds for clip in each))])

@@ -66,3 +66,14 @@ def test_a_schedulers_assignment_is_left_alone(start, given):
 
 def test_nothing_changes_without_a_need_or_a_gpu(start):
     assert said(start(0)) == said(start(PATH="/nowhere")) == "None"
+
+
+@pytest.mark.parametrize(("visible", "device", "told"), [("0", "auto", True), ("", "auto", False), ("0", "cpu", False)])
+def test_a_job_says_that_it_leaves_its_gpu_idle(project, monkeypatch, caplog, visible, device, told):
+    code = "class Slow(Parrot):\n    device: str\n    def identity(self):\n        return {'device': 'cpu'}\n"
+    project.write("own/slow.py", f"from parrot import Parrot\n{code}")
+    project.write("own/model/slow.yaml", f"_target_: slow.Slow\ndevice: {device}\nresources: {{gpus: 1}}\n")
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
+    caplog.set_level("INFO", "werflow")
+    project.evaluate("models=slow")
+    assert ("slow runs on the processor" in caplog.text) == told

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 @contextmanager
 def own_gpus(count: int) -> Iterator[None]:
     """Hide all GPUs but `count` that no other job holds. Enter it before anything has started CUDA."""
-    gpus = _visible_gpus() if count else []
+    gpus = visible_gpus() if count else []
     with ExitStack() as locks:
         # With none to spare there is no choice to make, as when Slurm has made it.
         if len(gpus) > count:
@@ -35,7 +35,7 @@ def own_gpus(count: int) -> Iterator[None]:
         yield
 
 
-def _visible_gpus() -> list[str]:
+def visible_gpus() -> list[str]:
     if VISIBLE in os.environ:
         return os.environ[VISIBLE].replace(",", " ").split()
     if not shutil.which("nvidia-smi"):

@@ -8,14 +8,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from werflow.core.events import TRANSCRIBING, Meter
+from werflow.core.events import TRANSCRIBING, Meter, say
 from werflow.experiment.unfinished import run_again
 from werflow.store.keys import deciding_files, file_state
 from werflow.store.sealed import write_sealed
 from werflow.store.setups import Setup
 from werflow.store.transcripts import Piece, TranscriptStore
 from werflow.workflow.assignment import Assignment
-from werflow.workflow.gpus import own_gpus
+from werflow.workflow.gpus import own_gpus, visible_gpus
 from werflow.workflow.job import Job
 from werflow.workflow.tasks import Task, Variant, named_errors, still_to_do, tasks_of
 from werflow.workflow.transcription import Transcription
@@ -76,6 +76,7 @@ def _transcribed(job: Job, tasks: list[Task], assignment: Assignment) -> Iterato
             with closing(variant.recognizer):
                 with still_to_do(waiting):
                     variant.recognizer.load()
+                _say_if_a_gpu_idles(variant)
                 try:
                     for run in runs:
                         if run.task.missing(store):
@@ -83,6 +84,12 @@ def _transcribed(job: Job, tasks: list[Task], assignment: Assignment) -> Iterato
                 finally:
                     store.save()
         yield from (_outcome(run.task, variant.here, store, run.failures) for run in runs)
+
+
+def _say_if_a_gpu_idles(variant: Variant) -> None:
+    chose_cpu = getattr(variant.recognizer, "device", None) == "auto" and variant.here.identity.get("device") == "cpu"
+    if chose_cpu and variant.recognizer.resources.gpus and visible_gpus():
+        say(f"{variant.model} runs on the processor: its job has a GPU, but torch finds none. Is it built for CUDA?")
 
 
 def _prepared(tasks: list[Task], assignment: Assignment) -> list[Transcription]:

@@ -17,12 +17,19 @@ def call(tmp_path_factory):
     return wav
 
 
+@pytest.fixture
+def as_cuda(monkeypatch):
+    """The processor runs a GPU's route."""
+    monkeypatch.setattr("werflow.recognition.hub.replay.COARSE_DEVICES", ("cpu",))
+    monkeypatch.setattr("werflow.recognition.hub.model.choose_device", lambda _wanted: "cuda")
+    monkeypatch.setattr("transformers.PreTrainedModel.to", lambda model, *_, **__: model)
+
+
 @pytest.fixture(params=["cpu", *(["cuda", "cuda graphs"] if torch.cuda.is_available() else ["cpu as cuda"])])
 def device(request, monkeypatch):
     """A model's settings for each device. Where there is no GPU, the processor runs a GPU's route too."""
-    monkeypatch.setattr(torch.backends.cudnn, "allow_tf32", False)
+    # Falling back to the stock route would hide the very faults that these tests look for.
+    monkeypatch.setattr("werflow.recognition.hub.base.HubRecognizer.on_trial", False)
     if request.param == "cpu as cuda":
-        monkeypatch.setattr("werflow.recognition.hub.replay.COARSE_DEVICES", ("cpu",))
-        monkeypatch.setattr("werflow.recognition.hub.model.choose_device", lambda _wanted: "cuda")
-        monkeypatch.setattr("transformers.PreTrainedModel.to", lambda model, _device: model)
+        request.getfixturevalue("as_cuda")
     return {"device": "cpu" if request.param == "cpu" else "cuda", "cuda_graphs": request.param == "cuda graphs"}

@@ -1,5 +1,7 @@
 """Choosing where a model runs, and in which precision."""
 
+import os
+import warnings
 from typing import Literal
 
 from werflow.core.errors import InputError, WerflowError
@@ -13,8 +15,18 @@ def choose_device(wanted: Device | Literal["auto"]) -> Device:
         return "cpu"
     import torch
 
-    if torch.cuda.is_available():
-        return "cuda"
+    with warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always")
+        if torch.cuda.is_available():
+            return "cuda"
+    # Where CUDA cannot start, torch warns once in a process. It counts the cards without CUDA.
+    faults = [f" {each.message}" for each in warned if "CUDA" in str(each.message)]
+    if os.environ.get("CUDA_VISIBLE_DEVICES") not in ("", "-1") and (faults or torch.cuda.device_count()):
+        raise InputError(
+            f"There is a GPU that torch {torch.__version__} cannot use. Update the driver or install a torch that "
+            "suits it, or run on the processor with the model's device=cpu or an empty CUDA_VISIBLE_DEVICES."
+            + "".join(faults)
+        )
     if wanted == "cuda":
         raise InputError("device is cuda, but torch finds no CUDA device here.")
     return "cpu"

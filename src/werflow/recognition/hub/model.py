@@ -121,6 +121,9 @@ class HubModel(Recognizer):
             raise WerflowError(f"it has no weights for {missing[0]}, so it is not a model of this family")
         self.refuse_wordless(self.processor.tokenizer, model.config)
         self.refuse_unfit(model)
+        if model.can_generate():
+            # With a cache of fixed size, as Kyutai has, `generate` on CUDA would compile within the timed work.
+            model.generation_config.disable_compile = True
         return model
 
     def refuse_wordless(self, tokenizer: Any, config: Any) -> None:
@@ -138,14 +141,19 @@ class HubModel(Recognizer):
         return self.load_model(self.folder)
 
     def load_model(self, folder: Path) -> Any:
-        model = self._pretrained(folder, self.tuned_from).to(self.torch_device).eval().requires_grad_(False)
-        self.tune(model)
+        self.tune(model := self._untuned(folder, self.tuned_from))
         return model
+
+    def _untuned(self, folder: Path, precision: Precision) -> Any:
+        return self._pretrained(folder, precision).to(self.torch_device).eval().requires_grad_(False)
 
     @contextmanager
     def _loading(self) -> Iterator[None]:
+        import torch
         import transformers
 
+        # By default cuDNN rounds float32 to the 10 bits of TF32.
+        torch.backends.cudnn.allow_tf32 = False
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:

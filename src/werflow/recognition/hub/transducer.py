@@ -1,3 +1,4 @@
+import math
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -21,6 +22,7 @@ class TransducerRecognizer(HubRecognizer):
     auto_class: ClassVar[str] = "AutoModelForTDT"
     reentrant: ClassVar[bool] = True
     float16_on_cuda: ClassVar[bool] = True
+    own_gpu_route: ClassVar[bool] = True
     rounding_tips_long_windows: ClassVar[bool] = True
 
     @property
@@ -42,7 +44,7 @@ class TransducerRecognizer(HubRecognizer):
             parakeet.tune_mixed(model)
 
     def padded_seconds(self, seconds: float) -> float:
-        return seconds / SEARCHED_TOGETHER[self.torch_device]
+        return self.budget if self.stock else seconds / SEARCHED_TOGETHER[self.torch_device]
 
     @cached_property
     def replayer(self) -> "Replayer":
@@ -53,6 +55,8 @@ class TransducerRecognizer(HubRecognizer):
     def decode_clips(self, batch: list[Clip]) -> list[Recognition]:
         from werflow.recognition.hub.transducer_search import Search
 
+        if self.stock:
+            return list(map(self._generate, batch))
         seconds = [max(clip.span.seconds, SHORTEST_INPUT / SAMPLE_RATE) for clip in batch]
         groups = length_sorted_batches(seconds, self.budget)
         frames, starts, ends = self._encode([[batch[row] for row in group] for group in groups])
@@ -62,6 +66,25 @@ class TransducerRecognizer(HubRecognizer):
         texts = self.processor.batch_decode(tokens, skip_special_tokens=True)
         by_row = dict(zip((row for group in groups for row in group), texts, strict=True))
         return [Recognition(by_row[row].strip()) for row in range(len(batch))]
+
+    def _generate(self, clip: Clip) -> Recognition:
+        """transformers' own search. It would stay on a frame for ever, so a frame's last symbol is made to move on."""
+        config, symbols_here = self.model.config, 0
+
+        def move_on(joint: Any, inputs: Any, logits: Any) -> None:
+            nonlocal symbols_here
+            self.refuse_overflow(joint, inputs, logits)
+            labels, durations = logits.view(-1).split([config.vocab_size, len(config.durations)])
+            stays = labels.argmax() != config.blank_token_id and durations.argmax() == 0
+            symbols_here = symbols_here + 1 if stays else 0
+            if symbols_here == config.max_symbols_per_step:
+                durations[1], symbols_here = math.inf, 0
+
+        inputs = self.processor(clip.samples(), sampling_rate=SAMPLE_RATE, return_tensors="pt")
+        most = config.max_symbols_per_step * inputs["input_features"].shape[1]
+        with self.model.joint.register_forward_hook(move_on):
+            output = self.model.generate(**inputs.to(self.model.device, self.model.dtype), max_new_tokens=most)
+        return Recognition(self.processor.batch_decode(output.sequences, skip_special_tokens=True)[0].strip())
 
     def _encode(self, groups: list[list[Clip]]) -> list[Any]:
         """The frames of all clips end to end, and where each clip's start and end. Nothing here waits for a GPU."""

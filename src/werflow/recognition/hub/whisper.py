@@ -1,11 +1,12 @@
 import math
+from contextlib import nullcontext
 from functools import cached_property, partial
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import PositiveInt, model_validator
 
-from werflow.core.errors import InputError
+from werflow.core.errors import InputError, WerflowError
 from werflow.core.span import SAMPLE_RATE
 from werflow.recognition.base import Clip, Recognition
 from werflow.recognition.hub.base import HubRecognizer, Samples
@@ -28,7 +29,7 @@ FOLLOWED_SETTINGS = {
     *("output_hidden_states", "bos_token_id", "decoder_start_token_id", "eos_token_id", "pad_token_id"),
     *("no_timestamps_token_id", "prev_sot_token_id", "suppress_tokens", "begin_suppress_tokens", "max_length"),
     *("max_initial_timestamp_index", "is_multilingual", "lang_to_id", "task_to_id", "forced_decoder_ids"),
-    *("return_timestamps", "language", "task", "num_beams"),
+    *("return_timestamps", "language", "task", "num_beams", "disable_compile"),
 }
 """Of a checkpoint's generation config: those that our search follows or overrides. Any other needs transformers'."""
 
@@ -39,6 +40,7 @@ class WhisperRecognizer(HubRecognizer):
     auto_class: ClassVar[str] = "AutoModelForSpeechSeq2Seq"
     reentrant: ClassVar[bool] = True
     float16_on_cuda: ClassVar[bool] = True
+    own_gpu_route: ClassVar[bool] = True
 
     language: str | None = "en"
     """English gives way to a session's own language. Any other holds for all sessions, and None has it detected."""
@@ -82,11 +84,19 @@ class WhisperRecognizer(HubRecognizer):
         elif self.mixed:
             whisper.tune_mixed(model)
 
+    def _trial_words(self, model: Any, *, stock: bool, **settings: Any) -> list[str]:
+        return super()._trial_words(model, stock=stock, decoding="plain")
+
+    def fall_back(self, fault: str) -> None:
+        if self.decoding == "openai":
+            raise WerflowError(f"{fault} The stock route has no decoding=openai: use decoding=plain or device=cpu.")
+        super().fall_back(fault)
+
     @property
     def _own_search(self) -> bool:
         config = self.model.generation_config
         usual = config.to_diff_dict().keys() <= FOLLOWED_SETTINGS and hasattr(config, "no_timestamps_token_id")
-        return self.decoding == "openai" or (self.num_beams == 1 and usual)
+        return self.decoding == "openai" or (self.num_beams == 1 and usual and not self.stock)
 
     @cached_property
     def regroups(self) -> bool:
@@ -159,13 +169,19 @@ class WhisperRecognizer(HubRecognizer):
             device=self.model.device.type,
         )
         config = self.model.generation_config
-        output = self.model.generate(
-            **inputs.to(self.model.device, self.model.dtype),
-            **({"language": self.language, "task": "transcribe"} if getattr(config, "is_multilingual", False) else {}),
-            num_beams=self.num_beams,
-            return_timestamps=timestamps,
-            return_segments=True,
-        )
+        task = {"language": self.language, "task": "transcribe"} if getattr(config, "is_multilingual", False) else {}
+        with (
+            self.model.get_output_embeddings().register_forward_hook(self.refuse_overflow)
+            if self.stock
+            else nullcontext()
+        ):
+            output = self.model.generate(
+                **inputs.to(self.model.device, self.model.dtype),
+                **task,
+                num_beams=self.num_beams,
+                return_timestamps=timestamps,
+                return_segments=True,
+            )
         texts = self.processor.batch_decode(output["sequences"], skip_special_tokens=True)
         return [
             Recognition(text.strip(), truncated=any(part["result"][-1] != config.eos_token_id for part in segments))
