@@ -14,7 +14,7 @@ from werflow.recognition.hub.replay import Replayer
 STEPS_BETWEEN_WAITS = 16
 
 
-class Search:
+class TransducerSearch:
     def __init__(self, model: Any, frames: torch.Tensor, starts: torch.Tensor, ends: torch.Tensor):
         """The frames of all rows lie end to end. With the longest rows first, the steps shrink as rows finish."""
         self.config, self.predictor = model.config, Predictor(model)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import torch
 
 
-class Turn(NamedTuple):
+class NextToken(NamedTuple):
     """What one row may say next. The rules are worked out on the host, and applied on the device as masks."""
 
     first: bool = False
@@ -29,20 +29,20 @@ class Chooser:
         self.never_first = self.ids.new_tensor(self.config.begin_suppress_tokens or ())
         self.languages = self.ids.new_tensor(list(getattr(self.config, "lang_to_id", {"": 0}).values()))
 
-    def turn(self, tokens: list[int], temperature: float, draw: float) -> Turn:
+    def turn(self, tokens: list[int], temperature: float, draw: float) -> NextToken:
         """A window starts with a timestamp. Later ones come in pairs, unless the text ends, and never go back."""
         if not self.timestamps:
-            return Turn(not tokens)
+            return NextToken(not tokens)
         zero, end = self.first_timestamp, len(self.ids)
         if not tokens:
             latest = getattr(self.config, "max_initial_timestamp_index", None)
-            return Turn(True, temperature, draw, zero, zero, end if latest is None else zero + latest + 1)
+            return NextToken(True, temperature, draw, zero, zero, end if latest is None else zero + latest + 1)
         if tokens[-1] < zero:
             last = next(token for token in reversed(tokens) if token >= zero)
-            return Turn(False, temperature, draw, 0, last + 1, end)
+            return NextToken(False, temperature, draw, 0, last + 1, end)
         if len(tokens) == 1 or tokens[-2] >= zero:
-            return Turn(False, temperature, draw, 0, end, end)
-        return Turn(False, temperature, draw, self.config.eos_token_id, tokens[-1], end)
+            return NextToken(False, temperature, draw, 0, end, end)
+        return NextToken(False, temperature, draw, self.config.eos_token_id, tokens[-1], end)
 
     def opening(self, logits: torch.Tensor) -> torch.Tensor:
         """From the logits that follow the start token, each row's language and the probability that nobody speaks."""
@@ -50,7 +50,7 @@ class Chooser:
         return torch.stack([self.languages[logits[:, self.languages].argmax(-1)], no_speech], 1)
 
     def choose(self, logits: torch.Tensor, turns: torch.Tensor) -> torch.Tensor:
-        """Each row's token and its score. `turns` has a `Turn` in each row."""
+        """Each row's token and its score. `turns` has a `NextToken` in each row."""
         first, temperature, draw, text_from, timestamps_from, timestamps_until = turns.split(1, dim=1)
         logits.index_fill_(1, self.never, -torch.inf)
         logits[:, self.never_first] = logits[:, self.never_first].masked_fill(first > 0, -torch.inf)

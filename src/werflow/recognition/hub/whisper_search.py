@@ -12,8 +12,8 @@ from werflow.recognition.base import Recognition
 from werflow.recognition.hub.device import free_gpu_bytes, overflowed
 from werflow.recognition.hub.internals.whisper_slots import Slots, row_bytes
 from werflow.recognition.hub.replay import Replayer
-from werflow.recognition.hub.whisper_choice import Chooser, Turn
-from werflow.recognition.hub.whisper_windows import WINDOW_FRAMES, Heard, Reading, Window
+from werflow.recognition.hub.whisper_choice import Chooser, NextToken
+from werflow.recognition.hub.whisper_windows import WINDOW_FRAMES, AudioWindow, Reading, WindowText
 
 ENCODED_TOGETHER = 16
 ENCODER_COPIES = 32
@@ -27,8 +27,8 @@ SHORTEST_CACHE = 32
 class Row:
     clip: int
     reading: Reading
-    window: Window
-    heard: Heard
+    window: AudioWindow
+    heard: WindowText
 
     @property
     def length(self) -> int:
@@ -40,7 +40,7 @@ def rows_that_fit(model: Any) -> int:
     return max(1, int(USED_SHARE * free_gpu_bytes() - ENCODER_COPIES * ENCODED_TOGETHER * output) // row_bytes(model))
 
 
-class Search:
+class WhisperSearch:
     """The live rows are always the first ones, so that a step works on no more than those."""
 
     def __init__(self, model: Any, chooser: Chooser, rows: int, *, graphed: bool):
@@ -48,8 +48,8 @@ class Search:
         self.slots, self.replayer = Slots(model, rows), Replayer(model.device, record=graphed)
         self.pinned = graphed
         self.end_token: int = model.generation_config.eos_token_id
-        # For each row: its last token, that token's position, and a `Turn`.
-        self.asked = torch.zeros(rows, 2 + len(Turn._fields), device=self.device)
+        # For each row: its last token, that token's position, and a `NextToken`.
+        self.asked = torch.zeros(rows, 2 + len(NextToken._fields), device=self.device)
         # For each row: the token chosen and its score, and then what `Chooser.opening` gives.
         self.answers = torch.zeros(rows, 4, device=self.device)
         self.live: list[Row] = []
@@ -75,11 +75,11 @@ class Search:
 
     def _resume(self, clip: int, reading: Reading, heard: Any) -> None:
         try:
-            self.waiting.append(Row(clip, reading, reading.send(heard), Heard(0, 0)))
+            self.waiting.append(Row(clip, reading, reading.send(heard), WindowText(0, 0)))
         except StopIteration as stop:
             self.finished[clip] = stop.value
 
-    def _turn(self, row: Row) -> Turn:
+    def _turn(self, row: Row) -> NextToken:
         window = row.window
         return self.chooser.turn(row.heard.tokens, window.temperature, window.draw() if window.temperature else 0)
 
@@ -109,7 +109,7 @@ class Search:
         length = max(SHORTEST_CACHE * self.replayer.coarse, *(row.length for row in self.live))
         self.slots.reach(length := self.replayer.bucket(length, self.model.config.max_target_positions))
         asked = [(row.heard.tokens[-1], row.length - 1, *self._turn(row)) for row in self.live]
-        self.asked[:rows] = self._sent(asked + [(0, 0, *Turn())] * (rows - len(asked)), torch.float32)
+        self.asked[:rows] = self._sent(asked + [(0, 0, *NextToken())] * (rows - len(asked)), torch.float32)
         self.replayer.run(self._step, rows, length)
 
     def _step(self, rows: int, length: int) -> None:

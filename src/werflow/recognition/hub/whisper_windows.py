@@ -22,7 +22,7 @@ TOO_HOT_TO_FOLLOW = 0.5
 
 
 @dataclass(frozen=True)
-class Window:
+class AudioWindow:
     features: Any
     """Up to `WINDOW_FRAMES` of them."""
     prompt: list[int]
@@ -33,7 +33,7 @@ class Window:
 
 
 @dataclass
-class Heard:
+class WindowText:
     language: int
     no_speech: float
     tokens: list[int] = field(default_factory=list)
@@ -42,10 +42,10 @@ class Heard:
     """By the model, and not by the token limit."""
 
 
-Reading = Generator[Window, Heard, Recognition]
+Reading = Generator[AudioWindow, WindowText, Recognition]
 
 
-class Reader:
+class WindowReader:
     def __init__(self, model: Any, tokenizer: Any, language: str | None):
         self.config, self.tokenizer, self.language = model.generation_config, tokenizer, language
         self.positions: int = model.config.max_target_positions
@@ -59,7 +59,7 @@ class Reader:
         most = min(self.config.max_length or self.positions, self.positions - len(prompt))
         tokens, truncated, start = [], False, 0
         while start < features.shape[-1]:
-            heard = yield Window(features[:, start : start + WINDOW_FRAMES], prompt, most)
+            heard = yield AudioWindow(features[:, start : start + WINDOW_FRAMES], prompt, most)
             phrases, frames = self._finished_phrases(heard.tokens)
             tokens += [token for phrase in phrases for token in phrase]
             truncated |= not heard.ended
@@ -81,7 +81,7 @@ class Reader:
                 min(half, self.positions + 1 - len(prompt)),
             )
             for temperature in TEMPERATURES:
-                heard = yield Window(part, prompt, most, temperature, draw)
+                heard = yield AudioWindow(part, prompt, most, temperature, draw)
                 unsure = heard.log_probability / (len(heard.tokens) + 1) < TOO_UNSURE
                 if (silent := unsure and heard.no_speech > LIKELY_SILENT) or not (unsure or self._repetitive(heard)):
                     break
@@ -93,12 +93,12 @@ class Reader:
                 followed_from = len(tokens)
         return Recognition(self._text(tokens).strip(), truncated)
 
-    def _task(self, features: Any) -> Generator[Window, Heard, list[int]]:
+    def _task(self, features: Any) -> Generator[AudioWindow, WindowText, list[int]]:
         start = [self.config.decoder_start_token_id]
         if not getattr(self.config, "is_multilingual", False):
             return start
         if self.language is None:
-            language = (yield Window(features[:, :WINDOW_FRAMES], start, most_tokens=1)).language
+            language = (yield AudioWindow(features[:, :WINDOW_FRAMES], start, most_tokens=1)).language
         else:
             language = self.config.lang_to_id[f"<|{self.language}|>"]
         return [*start, language, self.config.task_to_id["transcribe"]]
@@ -113,7 +113,7 @@ class Reader:
             frames = (tokens[ends[-1] - 1] - self.first_timestamp) * FRAMES_PER_TIMESTAMP or WINDOW_FRAMES
         return [tokens[start:end] for start, end in zip([0, *ends], ends, strict=False)], frames
 
-    def _repetitive(self, heard: Heard) -> bool:
+    def _repetitive(self, heard: WindowText) -> bool:
         text = self._text(heard.tokens).strip().encode()
         return len(text) / len(zlib.compress(text)) > TOO_REPETITIVE
 
