@@ -41,15 +41,18 @@ def refuse_foreign(folder: Path, origin: DatasetOrigin) -> None:
     ours = (folder / WORK_FOLDER / "lock").exists() or (folder / "provenance.json").exists()
     if not ours and any(path.name != WORK_FOLDER or any(path.iterdir()) for path in folder.glob("*")):
         raise InputError(f"{folder} holds files that no run wrote. {remedy}")
-    for file in (folder / "provenance.json", folder / PREVIOUS / "provenance.json"):
-        if file.exists():
-            try:
-                earlier = DatasetOrigin(**json.loads(file.read_bytes())["dataset"])
-            except (ValueError, KeyError, TypeError):
-                raise InputError(f"{file} does not say which dataset those results are of. {remedy}") from None
-            if not origin.same_dataset(earlier):
-                raise InputError(f"{folder} holds the results of another dataset, {earlier.source}. {remedy}")
-            return
+    if (file := latest_provenance(folder)).exists():
+        try:
+            earlier = DatasetOrigin(**json.loads(file.read_bytes())["dataset"])
+        except (ValueError, KeyError, TypeError):
+            raise InputError(f"{file} does not say which dataset those results are of. {remedy}") from None
+        if not origin.same_dataset(earlier):
+            raise InputError(f"{folder} holds the results of another dataset, {earlier.source}. {remedy}")
+
+
+def latest_provenance(folder: Path) -> Path:
+    """It need not exist."""
+    return file if (file := folder / "provenance.json").exists() else folder / PREVIOUS / file.name
 
 
 def refuse_to_replace(folder: Path, outputs: Iterable[str], inputs: Collection[Path]) -> None:

@@ -11,6 +11,7 @@ from werflow.experiment.views import record_views
 from werflow.formats.options import Account
 from werflow.scoring.checks import check_settings
 from werflow.store.setups import Setups
+from werflow.workflow.folder import latest_provenance
 from werflow.workflow.job import Job, Validated
 from werflow.workflow.languages import by_language, refuse_if_untold, unnamed_languages
 from werflow.workflow.needs import refuse_unmet_needs
@@ -21,7 +22,7 @@ from werflow.workflow.tasks import named_errors
 def fetch_dataset(job: Job) -> None:
     plan = job.plan
     # What the cache lacks is known only after segmentation, but a model that has never run will have to.
-    if not plan.options.skip_transcription and not (plan.folder / "provenance.json").exists():
+    if not plan.options.skip_transcription and not latest_provenance(plan.folder).exists():
         new = [n for n in plan.models if not Setups.of(job.cache, plan.recognizer(n), plan.name).oldest_first()]
         refuse_unmet_needs(plan, new)
     Meter("Downloading the dataset")

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from werflow.core.errors import WerflowError
-from werflow.report.publishing import PREVIOUS
 from werflow.store.keys import key_of
 from werflow.store.own_code import is_built_in
 from werflow.store.setups import NOT_SETTINGS, Setup
 from werflow.store.transcripts import Rounds
+from werflow.workflow.folder import latest_provenance
 from werflow.workflow.tasks import Missing, Task, Variant
 
 
@@ -71,7 +71,7 @@ def _in_provenance(task: Task) -> Iterator[Setup]:
     plan, model, recognizer = task.variant.job.plan, task.variant.model, task.variant.recognizer
     config, settings = plan.models[model].config, recognizer.model_dump(mode="json")
     with suppress(OSError, ValueError, KeyError):
-        provenance = json.loads((plan.folder / PREVIOUS / "provenance.json").read_bytes())
+        provenance = json.loads(latest_provenance(plan.folder).read_bytes())
         asked = {key: value for key, value in provenance["config"]["model"][model].items() if key not in NOT_SETTINGS}
         identity = {
             key: value.get(task.segmentation, value) if isinstance(value, dict) else value
