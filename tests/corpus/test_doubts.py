@@ -67,6 +67,8 @@ TURNS = "c1,Ann,{},hello\nc1,Ann,{},bye\nc1,Bob,{},hi\nc1,Bob,{},so long\n"
         ("h.json", '{"results": [], "text": "hello"}', "text is not where"),
         ("h.jsonl", '{"text": ""}\n{"text": "hello"}\n{"text": "bye"}\n', "one recording or of many"),
         ("h.jsonl", '{"text": "hello"}\n{"partial": "good day"}\n', "ends in a partial result"),
+        ("h.txt", "c1 /data/c1.wav 3200 hello\nc2 /data/c2.wav 1500 bye\n", "has columns"),
+        ("h.txt", "".join(f"Ann Lee 0 minutes {n} seconds\nhello\n" for n in (1, 5, 9)), "layout that is not known"),
         ("h.srt", KARAOKE, "repeat words"),
         ("h.srt", SLIDING, "repeat words"),
     ],

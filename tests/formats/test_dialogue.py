@@ -58,6 +58,7 @@ def typed(layout, first="Ann Lee", second="Bob"):
         ("[{who}] {said}", "Ann", "Bob"),
         ("<{who}> {said}", "S1", "S2"),
         ("({who}) {said}", "Doctor", "Patient"),
+        ("{who} => {said}", "Agent", "Customer"),
         ("{who} - {said}", "Teller", "Member"),
         ("{who} - {said}", "ch_0", "ch_1"),
         (">> {who}: {said}", "ANN", "BOB"),

@@ -22,13 +22,15 @@ MAY_HAVE_LAYOUT = re.compile(r"[:：\n\t]|^[\[(<{\d]")
 UNSEEN = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 """Marks of direction and the like, which editors put around labels and stamps."""
 TWO_TIMES = r"(?:\d+\.\d+\s+[\d.]+|\d+\s+\d+\.\d+)\s+\D"
-CELLS = re.compile(rf"[^\t]++\t++[^\t]|(?:\S++\s++){{0,2}}{TWO_TIMES}")
+CELLS = re.compile(rf"[^\t]++\t++[^\t]|\S+\.(?:wav|flac|mp3)\s+\S|(?:\S++\s++){{0,2}}{TWO_TIMES}")
 """What makes one line look like a table's row."""
 COLUMNS = re.compile(rf"[^\t]++\t|[^\s|]++ ?\| ?\S|[^\s,;]++(?:;|,(?!\d{{3}}\b))\S|(?:\S++\s++){{0,4}}{TWO_TIMES}")
 """What does so if most lines of a text have it: a tab, a sign straight after the first word, or two times."""
 PRINTED = re.compile(r"""\[?\{\s*(['"])\w+\1\s*:|[A-Z]\w+\(\w+=|\[(['"])[^'"]*\2, ['"]|WEBVTT\s|1\s+[\d:,]{12} -->""")
 """JSON, a Python object, or subtitles."""
-LEFT_OVER = re.compile(rf"(?i).{{0,40}}?(?:\d:\d\d|\b(?:{ROLES}|speaker)(?: ?\d)?:)|[\[(] ?\d|.*\d:\d\d\W?$")
+LEFT_OVER = re.compile(
+    rf"(?i).{{0,40}}?(?:\d:\d\d|\b(?:{ROLES}|speaker)(?: ?\d)?:)|[\[(] ?\d|.*(?:\d:\d\d\W?|\d seconds?)$"
+)
 """A time near either end of a line, or a role's label. On line after line, that is a layout that was not understood."""
 
 ALL_SPOKEN = "add --no_speaker_labels (speaker_labels=False in Python)"

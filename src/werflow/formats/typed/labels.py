@@ -37,7 +37,7 @@ FORMS: dict[Form, str] = {
     rf"(?:\s{{0,8}}(?P<stamp>{STAMP})\s*|\s{{1,8}}(?:[|•–—-] )?(?P<stamp>{BARE}(?: [AP]M$)?)(?:$|\s)){TEXT}",
     "brackets": rf"[\[(<](?:{NAME}|(?P<name>Speaker:\d\d?))[\])>]{TEXT}",
     # `Ann - hello`, a tab after the name, and `Q. hello`.
-    "sign": rf"{BULLET}(?:{NAME}(?:\t| [-–—|] |[>;] )|(?P<name>[QA])[.)] ){TEXT}",
+    "sign": rf"{BULLET}(?:{NAME}(?:\t| (?:[-–—|]|[-=]>) |[>;] )|(?P<name>[QA])[.)] ){TEXT}",
     "alone": rf"(?:\*\*)?{NAME}(?<![.,])(?:\*\*)?(?P<text>)",
 }
 CLAUSE = re.compile(
