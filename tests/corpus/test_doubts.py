@@ -29,6 +29,15 @@ def test_channels_count_alike_in_all_calls_and_one_without_a_reference_is_report
     assert "1 unreferenced channel" in str(results)
 
 
+def test_a_reference_of_one_channel_is_not_scored_against_both(tmp_path):
+    reference = write(tmp_path / "r.csv", "file,channel,text\nc1.wav,1,fine thanks\n")
+    stereo(tmp_path / "h/c1.json", "hello there good day", "fine thanks")
+    with pytest.raises(InputError, match="--channels 0,1"):
+        werflow.score(reference, tmp_path / "h")
+    (cell,) = werflow.score(reference, tmp_path / "h", channels="0,1").cells
+    assert (cell.errors, cell.ref_words) == (0, 2)
+
+
 @pytest.mark.parametrize(
     ("column", "partial", "final"),
     [

@@ -94,7 +94,14 @@ class System:
         sides = names.sides(name)
         is_whole = len(sides) == 1 and names.fitting(name) and not channels.is_one_side(sides[0])
         if len(tracks) > 1 and is_whole:
-            yield name, channels.as_dialogue(channels.distinct(tracks, self.account), sides[0])
+            tracks, label = channels.distinct(tracks, self.account), sides[0].metadata.get("channel")
+            if label and len(tracks) > 1 and len({(turn.speaker, turn.role) for turn in sides[0].turns}) < 2:
+                raise InputError(
+                    f"{self.source} has {len(tracks)} channels of '{name}', but its reference names only channel "
+                    f"{label}. If that is one side, name all channels in order, as in --channels 0,1. If it holds "
+                    "both sides' words, take the channel out of the reference."
+                )
+            yield name, channels.as_dialogue(tracks, sides[0])
         elif len(tracks) > 1 or (tracks[0].channel is not None and len(sides) > 1):
             yield from channels.assigned(name, tracks, names, self._channel_labels, self.account)
         else:
