@@ -35,7 +35,7 @@ def any_lateness(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
 
 
-def test_latency_is_that_of_a_log_that_is_kept(tmp_path, any_lateness):
+def test_a_known_delay_is_measured_from_a_log_that_is_kept(tmp_path, any_lateness):
     write_corpus(tmp_path / "corpus", recordings=3, seconds=1.5)
     with delay_server(0.3) as port:
         done = run(tmp_path, "--limit_to", "2", "concurrency=2", "shards=2", port=port)
@@ -48,6 +48,7 @@ def test_latency_is_that_of_a_log_that_is_kept(tmp_path, any_lateness):
     finals = [[received for received, kind, *_ in log["replies"] if kind == "final"] for log in logs]
     delays = [received - 0.3 * number for times in finals for number, received in enumerate(times, 1)]
     assert len(delays) == cell["latency"]["words"] == 10
+    assert min(delays) >= 0.3  # The server's own delay, to which a busy machine can only add.
     assert cell["latency"]["mean"] == pytest.approx(sum(delays) / 10)
 
 
